@@ -3,17 +3,25 @@
 import argparse
 import os
 import sys
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
 from utils import paths
 from utils.course import CommandError
 
+# Each form is a module of this package, with a function `export(folder)`.
+_EXPORTS = {
+    "colab": "the notebooks, and the wheel that they install in Colab",
+    "handout": "the notebooks without solutions or quiz answers, and an answer key",
+    "site": "static pages whose sliders still move",
+}
+
 
 def main(arguments: list[str] | None = None) -> int:
     ours = sys.argv[1:] if arguments is None else arguments
     for_jupyter: list[str] = []
-    if ours[:1] == ["start"] and "--" in ours:
+    if ours[:1] in (["start"], ["present"]) and "--" in ours:
         divider = ours.index("--")
         ours, for_jupyter = ours[:divider], ours[divider + 1 :]
     options = _parser().parse_args(ours, argparse.Namespace(for_jupyter=for_jupyter))
@@ -31,19 +39,28 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"mlsteps {version('mlsteps')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
+    with_lesson = argparse.ArgumentParser(add_help=False)
+    with_lesson.add_argument("number", metavar="NN", help="the lesson's number")
+
+    with_server = argparse.ArgumentParser(add_help=False)
+    with_server.add_argument(
+        "--no-browser", action="store_true", help="only print the address to open"
+    )
+    with_server.add_argument("--port", type=_port, help="the port for JupyterLab to try first")
+
     with_folder = argparse.ArgumentParser(add_help=False)
     with_folder.add_argument(
         "folder",
         metavar="FOLDER",
         nargs="?",
-        type=lambda text: Path(os.path.realpath(os.path.expanduser(text))),
+        type=_folder,
         default=os.environ.get("MLSTEPS_FOLDER") or "my-lessons",
         help="where your copies of the lessons are kept (default: %(default)s)",
     )
 
     start = commands.add_parser(
         "start",
-        parents=[with_folder],
+        parents=[with_folder, with_server],
         help="copy the lessons to a folder and open them in JupyterLab",
         epilog="Options after -- go to JupyterLab, as in: mlsteps start -- --browser=firefox",
     )
@@ -51,9 +68,20 @@ def _parser() -> argparse.ArgumentParser:
     start.add_argument(
         "--update", action="store_true", help="take newer lessons; yours are kept, renamed"
     )
-    start.add_argument("--no-browser", action="store_true", help="only print the address to open")
-    start.add_argument("--port", type=_port, help="the port for JupyterLab to try first")
     start.set_defaults(run=_start)
+
+    present = commands.add_parser(
+        "present",
+        parents=[with_lesson, with_folder, with_server],
+        help="show a lesson as slides, with live explorers",
+    )
+    present.set_defaults(run=_present)
+
+    export = commands.add_parser("export", help="write the course in another form")
+    kinds = export.add_subparsers(title="forms", metavar="FORM", dest="kind", required=True)
+    for kind, purpose in _EXPORTS.items():
+        kinds.add_parser(kind, help=purpose).add_argument("folder", metavar="FOLDER", type=_folder)
+    export.set_defaults(run=_export)
 
     doctor = commands.add_parser(
         "doctor", parents=[with_folder], help="say what is wrong with the install, and the fix"
@@ -64,6 +92,10 @@ def _parser() -> argparse.ArgumentParser:
     build.add_argument("numbers", metavar="NN", nargs="*", help="lesson numbers (default: all)")
     build.set_defaults(run=_build)
     return parser
+
+
+def _folder(text: str) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(text)))
 
 
 def _port(text: str) -> int:
@@ -83,11 +115,25 @@ def _start(options: argparse.Namespace) -> int:
         from utils.course.lab import launch
     except ImportError as error:
         raise CommandError(f"JupyterLab cannot start ({error}). Run `mlsteps doctor`.") from error
-    if options.no_browser:
-        options.for_jupyter.append("--no-browser")
-    if options.port is not None:
-        options.for_jupyter.append(f"--port={options.port}")
-    launch(lessons[0], options.for_jupyter)
+    launch(lessons[0], _for_jupyter(options))
+    return 0
+
+
+def _present(options: argparse.Namespace) -> int:
+    from utils.course.present import present
+
+    present(options.number, options.folder, _for_jupyter(options))
+    return 0
+
+
+def _for_jupyter(options: argparse.Namespace) -> list[str]:
+    browser = ["--no-browser"] if options.no_browser else []
+    port = [] if options.port is None else [f"--port={options.port}"]
+    return [*options.for_jupyter, *browser, *port]
+
+
+def _export(options: argparse.Namespace) -> int:
+    import_module(f"utils.course.{options.kind}").export(options.folder)
     return 0
 
 
