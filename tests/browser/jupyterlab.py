@@ -166,7 +166,7 @@ class LiveExplorer:
 
 
 @contextlib.contextmanager
-def running_lab(folder):
+def running_lab(folder, command=("start",)):
     """`mlsteps start folder` with private Jupyter settings, and a browser for it."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -178,7 +178,7 @@ def running_lab(folder):
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "server.log").open("w") as log, sync_playwright() as playwright:
         server = psutil.Popen(
-            [sys.executable, "-m", "utils.course", "start", str(folder), *options],
+            [sys.executable, "-m", "utils.course", *command, str(folder), *options],
             env=environment | {"JUPYTER_TOKEN": token},
             stdout=log,
             stderr=subprocess.STDOUT,

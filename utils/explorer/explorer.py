@@ -12,7 +12,7 @@ from utils.blame import blame
 from utils.explorer import ahead, cells, pictures
 from utils.explorer.browser import Player, Screen, Viewer
 from utils.explorer.controls import Values, as_in_browser, hashable, nearest_stop
-from utils.explorer.frames import DPI, DRAWING, Painter, View, named_by
+from utils.explorer.frames import DPI, DRAWING, Frame, Painter, View, named_by
 from utils.explorer.pointer import Pointer
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -78,11 +78,22 @@ class Explorer(widgets.VBox):
 
     def snapshot(self, *, density: int = 1, **values: Any) -> bytes:
         """PNG bytes of the present state with `values` changed. Raises if drawing fails."""
-        return pictures.png(self._painter.paint(self._with(values), density).picture)
+        return pictures.png(self.frame(density=density, **values).picture)
 
     def sentence(self, **values: Any) -> str:
         """The sentence under the picture, for the present state with `values` changed."""
-        return self._painter.paint(self._with(values)).sentence
+        return self.frame(**values).sentence
+
+    def frame(self, *, density: int = 1, **values: Any) -> Frame:
+        """Picture, sentence and pointer targets of the present state with `values` changed."""
+        return self._painter.paint(self.settled(**values)[0], density)
+
+    def settled(self, **changes: Any) -> tuple[Values, int | None]:
+        """The state that `changes` lead to, and the last step of its run if that varies."""
+        if unknown := sorted(changes.keys() - self.controls.keys()):
+            raise ValueError(f"No control is named {unknown[0]!r}. Try {list(self.controls)}.")
+        changed = {name: hashable(self.controls[name], value) for name, value in changes.items()}
+        return self._settled(self.values | changed, keep_at_end=self.play not in changes)
 
     def forget(self) -> None:
         """Drop every frame, here and in the browser."""
@@ -116,13 +127,6 @@ class Explorer(widgets.VBox):
             poster = pictures.png(pictures.captioned(picture, sentence))
             bundle["image/png"] = base64.b64encode(poster).decode()
         display(bundle, metadata={"mlsteps": "explorer"}, raw=True)
-
-    def _with(self, changes: Values) -> Values:
-        if unknown := sorted(changes.keys() - self.controls.keys()):
-            raise ValueError(f"No control is named {unknown[0]!r}. Try {list(self.controls)}.")
-        changed = {name: hashable(self.controls[name], value) for name, value in changes.items()}
-        values, _ = self._settled(self.values | changed, keep_at_end=self.play not in changes)
-        return values
 
     def _settled(self, values: Values, keep_at_end: bool) -> tuple[Values, int | None]:
         """`values` with the played slider inside its run, and that run's last step.

@@ -167,6 +167,8 @@ async function render({ model: screen, el }) {
     }
   });
   onScreen.observe(el);
+  const resized = new ResizeObserver(() => visible && wish());
+  resized.observe(stage);
 
   for (const control of controls) control.on("change:value change:index", refresh);
   const listeners = Object.entries({
@@ -184,6 +186,7 @@ async function render({ model: screen, el }) {
   return () => {
     clearTimeout(waiting);
     onScreen.disconnect();
+    resized.disconnect();
     for (const [event, listener] of listeners) model.off(event, listener);
     for (const control of controls) control.off("change:value change:index", refresh);
   };
