@@ -10,8 +10,9 @@ from hypothesis.extra.numpy import arrays
 from kmodes import kprototypes
 from kmodes.kmodes import KModes
 from kmodes.kprototypes import KPrototypes
+from matplotlib.figure import Figure
 from scipy.spatial import ConvexHull
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 from scipy.stats import gmean
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
@@ -20,6 +21,9 @@ from sklearn.preprocessing import RobustScaler, StandardScaler
 from tests.lessons.contract import LessonContract
 from utils.data import load
 from utils.exercises.lesson_04 import ENOUGH_PILOTS
+from utils.explorer.controls import stops
+from utils.views import modes as mode_views
+from utils.views.numbering import numbers_apart
 
 AGREEMENT = "def agreement(c): return "
 GOWER = """
@@ -238,6 +242,54 @@ def test_the_stocks_under_each_scaling_and_gamma(lesson):
     assert min((lesson.scalings[name] ** 2).max() for name in ("standard", "robust")) > 100
     k_means = KMeans(4, init=fits[0].means, n_init=1).fit(lesson.logged)
     assert k_means.inertia_ == pytest.approx(fits[0].cost)
+
+
+def assert_numbers_are_readable(ax, centres):
+    """Each number is clear of the others and of the edge, and is on its centre or tied to it."""
+    per_point, shown = ax.figure.dpi / 72, ~np.isnan(centres).any(axis=1)
+    discs = np.array([text.get_position() for text in ax.texts])[shown]
+    assert [text.get_text() for text in ax.texts] == [str(n) for n in range(len(centres))]
+    places, true = ax.transData.transform(discs), ax.transData.transform(centres[shown])
+    ring = ax.lines[-1]
+    width = (ring.get_markersize() + ring.get_markeredgewidth()) * per_point
+    assert (pdist(places) >= width).all()
+    assert all(ax.bbox.padded(-width / 4).contains(*place) for place in places)
+    moved = ~np.isclose(places, true).all(axis=1)
+    if moved.any():
+        (leaders,) = [line.get_xydata() for line in ax.lines if line.get_linestyle() == "-"]
+        ends = np.stack([centres[shown][moved], discs[moved]], axis=1)
+        assert np.allclose(leaders.reshape(-1, 3, 2)[:, :2], ends)
+        assert cdist(places, true[moved]).min() > 0.7 * width, "a disc covers a median's dot"
+    return moved.any()
+
+
+def test_every_cluster_number_is_readable_in_every_state(lesson, monkeypatch):
+    nudged = []
+
+    def checked(ax, centres):
+        numbers_apart(ax, centres)
+        nudged.append(assert_numbers_are_readable(ax, centres))
+
+    monkeypatch.setattr(mode_views, "numbers_apart", checked)
+    controls = lesson.profiles.controls
+    for k in stops(controls["k"]):
+        figure = Figure(figsize=lesson.profiles.size)
+        draw = lesson.profiles.view(figure, k)
+        figure.draw_without_rendering()
+        ax = figure.axes[0]
+        for gamma, scaler in product(stops(controls["gamma"]), stops(controls["scaler"])):
+            draw(gamma, scaler)
+            for mark in [*ax.texts, *ax.lines]:
+                mark.remove()
+    assert len(nudged) == 5 * 9 * 4 and 0 < sum(nudged) < len(nudged)
+
+
+def test_centres_that_coincide_in_a_corner_or_are_missing_get_readable_numbers():
+    ax = Figure().subplots()
+    ax.set(xlim=(0, 1), ylim=(0, 1))
+    centres = np.array([[0.05, 0.05]] * 4 + [[np.nan, np.nan], [0.5, 0.5]])
+    numbers_apart(ax, centres)
+    assert assert_numbers_are_readable(ax, centres)
 
 
 def test_the_four_kinds_of_stock(lesson):

@@ -14,7 +14,8 @@ from matplotlib.patches import Patch
 from utils.explorer import Draw, Explorer, choice, remember, slider
 from utils.views.choosing_k import steady_labels
 from utils.views.cluster_failures import matching
-from utils.views.kmeans import History, centroid_marks
+from utils.views.kmeans import History
+from utils.views.numbering import numbers_apart
 from utils.views.style import BLUE, GREY, INK, RED, backdrop, colour, dots, groups, plural, segments
 
 Mismatches = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -170,8 +171,7 @@ def stock_profiles(stocks: pd.DataFrame, scaled: Mapping[str, np.ndarray], fit: 
             renumbered = matching(found.labels, usual[k])
             labels = renumbered[found.labels]
             groups(ax, np.log10(numbers), labels, size=4)
-            # An empty cluster keeps these: no discs, and a median that is off the map.
-            medians = np.full((k, 2), 1e-9)
+            medians = np.full((k, 2), np.nan)  # an empty cluster has no median, and no discs
             shares, ringed = np.zeros((2, k, len(columns)))
             for own in np.unique(found.labels):
                 cluster, inside = renumbered[own], found.labels == own
@@ -186,7 +186,7 @@ def stock_profiles(stocks: pd.DataFrame, scaled: Mapping[str, np.ndarray], fit: 
                 )
                 words.text(0, cluster, text, va="center", size=9)
             _discs(profile, across, shares, ringed)
-            centroid_marks(ax, np.log10(medians))
+            numbers_apart(ax, np.log10(medians))
             sector, dividend = (categories == found.modes[found.labels]).mean(axis=0)
             return (
                 f"The largest cluster holds {np.bincount(labels).max() / len(labels):.0%} of the "
