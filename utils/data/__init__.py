@@ -2,5 +2,6 @@
 
 from utils.data.catalogue import load, names
 from utils.data.from_sklearn import load_photo
+from utils.data.tables import read_table
 
-__all__ = ["load", "load_photo", "names"]
+__all__ = ["load", "load_photo", "names", "read_table"]
