@@ -17,9 +17,34 @@
 #
 # This page is a **notebook**: a column of **cells**, some of text and some of code. Click the code cell just
 # below, hold **Shift** and press **Enter**. That *runs* the cell and moves on to the next. It fetches our
-# tools and prints nothing, and every lesson begins with it.
+# tools, and every lesson begins with it. It is folded away, as you need not read it. (In Colab, it
+# also installs the course, and may ask you for a file that your instructor has given you.)
 
 # %% tags=["setup"]
+# @title Set-up: run this cell first
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+# Colab installs the course from this address or, if there is none, from an upload.
+COURSE = ""
+if "google.colab" in sys.modules and not find_spec("mlsteps"):
+    from google.colab import files
+
+    if not COURSE:
+        print("Upload the course's wheel: the file mlsteps-….whl.")
+        for name, wheel in files.upload().items():
+            Path(name.split("-any")[0] + "-any.whl").write_bytes(wheel)  # browsers add " (1)"
+    source = [COURSE] if COURSE else ["--no-index", "--find-links=.", "mlsteps"]
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", *source]
+    if (install := subprocess.run(pip, capture_output=True, text=True)).returncode:
+        raise ImportError(f"{install.stderr}\nCheck the file or address, and run this cell again.")
+
+import mlsteps
+
+mlsteps.set_up()
+
 import numpy as np
 import pandas as pd
 
@@ -388,7 +413,8 @@ questions
 #
 # Every lesson has exercises that check themselves. Replace the `...` with your answer and run the cell. `check` replies in
 # one of three ways: **○ Not attempted yet**, **✗ Not yet** with a clue to what went wrong, or **✓ Right**. Try as often as you
-# like; nothing is recorded. A hint and a solution are folded under each exercise, and skipping one never breaks the lesson.
+# like; nothing is recorded. Skipping an exercise never breaks the lesson. A hint is folded under each one, and so is a
+# solution, unless your instructor is keeping those.
 #
 # ### Exercise 1: one residual
 #

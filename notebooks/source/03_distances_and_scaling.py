@@ -16,6 +16,30 @@
 # minutes. The end of section 5 is a good place for a break.
 
 # %% tags=["setup"]
+# @title Set-up: run this cell first
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+# Colab installs the course from this address or, if there is none, from an upload.
+COURSE = ""
+if "google.colab" in sys.modules and not find_spec("mlsteps"):
+    from google.colab import files
+
+    if not COURSE:
+        print("Upload the course's wheel: the file mlsteps-….whl.")
+        for name, wheel in files.upload().items():
+            Path(name.split("-any")[0] + "-any.whl").write_bytes(wheel)  # browsers add " (1)"
+    source = [COURSE] if COURSE else ["--no-index", "--find-links=.", "mlsteps"]
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", *source]
+    if (install := subprocess.run(pip, capture_output=True, text=True)).returncode:
+        raise ImportError(f"{install.stderr}\nCheck the file or address, and run this cell again.")
+
+import mlsteps
+
+mlsteps.set_up()
+
 import numpy as np
 import pandas as pd
 

@@ -167,28 +167,36 @@ class LiveExplorer:
 
 @contextlib.contextmanager
 def running_lab(folder, command=("start",)):
-    """`mlsteps start folder` with private Jupyter settings, and a browser for it."""
+    """`mlsteps start folder`, or another command that serves it, and a browser for it."""
+    mlsteps = [sys.executable, "-m", "utils.course", *command, str(folder), "--no-browser"]
+    with serving(folder, [*mlsteps, "--", "--LabApp.expose_app_in_browser=True"]) as served:
+        yield Lab(folder, *served)
+
+
+@contextlib.contextmanager
+def serving(folder, command, **variables):
+    """A Jupyter server with private settings. Gives its address, its token and a browser."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     token, address = secrets.token_hex(16), f"http://127.0.0.1:{port}"
     private = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     environment = os.environ | {name: str(folder / ".private" / name) for name in private}
-    options = ["--no-browser", f"--port={port}", "--", "--LabApp.expose_app_in_browser=True"]
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "server.log").open("w") as log, sync_playwright() as playwright:
         server = psutil.Popen(
-            [sys.executable, "-m", "utils.course", *command, str(folder), *options],
-            env=environment | {"JUPYTER_TOKEN": token},
+            [*command, f"--port={port}"],
+            env=environment | {"JUPYTER_TOKEN": token} | variables,
             stdout=log,
             stderr=subprocess.STDOUT,
         )
         try:
             _wait_for(f"{address}/api", server)
             browser = playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET)
-            yield Lab(folder, address, token, browser)
+            yield address, token, browser
         finally:
-            for process in [*server.children(recursive=True), server]:
+            running = [*server.children(recursive=True), server] if server.poll() is None else []
+            for process in running:
                 with contextlib.suppress(psutil.NoSuchProcess):
                     process.kill()
             server.wait()

@@ -1,56 +1,17 @@
 """What holds for every lesson. Each test_NN.py inherits these tests, so a lesson runs only once."""
 
 import ast
-import io
-import itertools
 import re
 from collections import Counter
 
 import nbformat
-import numpy as np
-from PIL import Image
 
-from tests.lessons.running import execute, no_warnings
+from tests.lessons import sweep
+from tests.lessons.running import execute
 from utils.course.build import faults
-from utils.explorer import Positions
-from utils.explorer.controls import stops
 from utils.paths import NOTEBOOKS
 
 SETUP = nbformat.read(NOTEBOOKS / "01_kmeans_step_by_step.ipynb", 4).cells[1].source
-CORNERS = [(0, 0), (0, 1), (1, 0), (1, 1)]
-
-
-def drive(explorer, **values):
-    """Move the real controls, as the browser would, and insist on a good frame."""
-    with no_warnings():
-        for name, value in values.items():
-            explorer.controls[name].value = value
-    assert_good_frame(explorer)
-
-
-def point(explorer, x, y, handle=None):
-    with no_warnings():
-        explorer.viewer.pointer = {"x": x, "y": y, "handle": handle, "count": object()}
-    assert_good_frame(explorer)
-
-
-def assert_good_frame(explorer):
-    where = f"{explorer.title} at {explorer.values}"
-    assert explorer.error is None, f"{where}: {explorer.error}"
-    sentence = explorer.viewer.frame["sentence"]
-    assert 20 < len(sentence) <= 240, f"{where}: two lines hold 240 characters: {sentence}"
-    assert not re.search(r"\b(nan|inf|None)\b|np\.", sentence), f"{where}: {sentence}"
-
-
-def spread_over(options, most=200):
-    """All the stops; or, of a slider that picks among very many points, an even sample."""
-    if len(options) <= most:
-        return options
-    return [options[index] for index in np.linspace(0, len(options) - 1, most, dtype=int)]
-
-
-def pixels(png):
-    return np.asarray(Image.open(io.BytesIO(png)))
 
 
 class LessonContract:
@@ -110,46 +71,15 @@ class LessonContract:
 
     def test_every_control_works_through_its_range_and_changes_something(self, lesson):
         for explorer in lesson.explorers:
-            opening, first_picture = explorer.values, explorer.snapshot()
-            for name, control in explorer.controls.items():
-                pictures = set()
-                for value in spread_over(stops(control)):
-                    drive(explorer, **{name: value})
-                    pictures.add(explorer.viewer.frame["url"])
-                assert len(pictures) > 1 or isinstance(control, Positions), f"{name} does nothing"
-                drive(explorer, **{name: opening[name]})
-                drive(explorer, **opening)
-            assert np.array_equal(pixels(explorer.snapshot()), pixels(first_picture))
+            sweep.through_each_range(explorer)
 
     def test_controls_work_at_their_combined_extremes(self, lesson):
         for explorer in lesson.explorers:
-            opening = explorer.values
-            # The played slider goes last, as its range may depend on the others.
-            names = sorted(explorer.controls, key=lambda name: name == explorer.play)
-            places = {}
-            for name in names:
-                control = explorer.controls[name]
-                if count := len(stops(control)):
-                    places[name] = (0, -1) if hasattr(control, "readout") else range(count)
-            for combination in itertools.product(*places.values()):
-                for name, place in zip(places, combination, strict=True):
-                    drive(explorer, **{name: stops(explorer.controls[name])[place]})
-            drive(explorer, **{name: opening[name] for name in names})
+            sweep.to_combined_extremes(explorer)
 
     def test_clicks_and_drags_work_to_the_corners(self, lesson):
         for explorer in lesson.explorers:
-            opening, frame = explorer.values, explorer.viewer.frame
-            seen = {frame["url"]}
-            for (x, y), handle in itertools.product(CORNERS, range(len(frame["handles"]))):
-                point(explorer, x, y, handle)
-                seen.add(explorer.viewer.frame["url"])
-            for (x, y), (left, bottom, right, top) in itertools.product(
-                CORNERS, frame["clickable"]
-            ):
-                point(explorer, (left, right)[x], (bottom, top)[y])
-                seen.add(explorer.viewer.frame["url"])
-            assert len(seen) > 1 or not (frame["handles"] or frame["clickable"]), explorer.title
-            drive(explorer, **opening)
+            sweep.into_the_corners(explorer)
 
     def test_untouched_exercises_say_so_and_solutions_pass(self, lesson):
         exercises = lesson.tagged("exercise")

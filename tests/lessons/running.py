@@ -5,12 +5,12 @@ import contextlib
 import io
 import linecache
 import re
-import warnings
 
 import jupytext
 import matplotlib
 import matplotlib.pyplot as plt
 
+from tests.lessons.sweep import no_warnings
 from utils.course.build import SOURCES
 from utils.exercises.checking import Verdict
 from utils.explorer import Explorer
@@ -20,14 +20,6 @@ matplotlib.use("Agg")
 
 def squeezed(text):
     return " ".join(text.split())
-
-
-@contextlib.contextmanager
-def no_warnings():
-    """Any warning is an error, except one library's notice to another, which no student sees."""
-    with warnings.catch_warnings(action="error"):
-        warnings.filterwarnings("ignore", category=DeprecationWarning, module="(?!utils|__main__)")
-        yield
 
 
 def execute(code, namespace):

@@ -8,7 +8,8 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
-from tests.lessons.contract import LessonContract, drive, point
+from tests.lessons.contract import LessonContract
+from tests.lessons.sweep import drive, point
 from utils.data import load
 from utils.explorer.controls import stops
 from utils.views.pca import PER_POUND

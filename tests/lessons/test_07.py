@@ -10,7 +10,8 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import r2_score, root_mean_squared_error
 from sklearn.neighbors import KNeighborsClassifier
 
-from tests.lessons.contract import LessonContract, drive, point
+from tests.lessons.contract import LessonContract
+from tests.lessons.sweep import drive, point
 from utils.data import load
 from utils.views.biplot import ARROW_STEP
 from utils.views.pca_on_pictures import MEASURED, TRAINING

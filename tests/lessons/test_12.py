@@ -9,7 +9,8 @@ from scipy import special, stats
 from sklearn.metrics import average_precision_score
 from sklearn.preprocessing import StandardScaler
 
-from tests.lessons.contract import LessonContract, point
+from tests.lessons.contract import LessonContract
+from tests.lessons.sweep import point
 from utils.data import load
 
 YESTERDAY = "def over_yesterday(h): t = h['traffic']; return "

@@ -13,7 +13,7 @@ from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.naive_bayes import CategoricalNB
 
 from tests.lessons.contract import LessonContract
-from tests.lessons.running import no_warnings
+from tests.lessons.sweep import no_warnings
 from utils.views.logistic import RATES, STEPS
 
 PENALISED = """

@@ -11,7 +11,8 @@ from sklearn import metrics
 from sklearn.base import clone
 from sklearn.calibration import calibration_curve
 
-from tests.lessons.contract import LessonContract, drive
+from tests.lessons.contract import LessonContract
+from tests.lessons.sweep import drive
 from utils.course.build import SOURCES
 from utils.data.simulated import rutalia
 from utils.explorer.controls import stops

@@ -129,7 +129,9 @@ def test_a_package_that_is_too_old(examine, tmp_path):
     assert "scikit-learn is version 0.24.2, and the course needs >=" in examine(code=1)
 
 
-def test_a_missing_package_counts_unless_it_is_optional():
-    [fault] = doctor.unmet_requirements(["absent>=1", "also-absent; extra == 'dev'", "numpy>=1"])
+def test_a_missing_package_counts_unless_it_is_optional(monkeypatch):
+    listed = ["absent>=1", "also-absent; extra == 'dev'", "numpy>=1", "jupyterlab>=99"]
+    monkeypatch.setattr(doctor.metadata, "requires", lambda _: listed)
+    [fault] = doctor.unmet_requirements(doctor.requirements(with_jupyterlab=False))
     assert fault.problem == "absent is not installed."
     assert "absent>=1" in fault.fix

@@ -18,6 +18,7 @@ _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+_FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # for JupyterLab, for Colab
 
 
 def faults(notebook: nbformat.NotebookNode) -> list[str]:
@@ -57,6 +58,8 @@ def executed(source: Path) -> nbformat.NotebookNode:
         cell.id = hashlib.sha256(f"{seen.count(cell.source)}{cell.source}".encode()).hexdigest()[:8]
         seen.append(cell.source)
         cell.metadata.pop("lines_to_next_cell", None)
+        if "setup" in cell.metadata.get("tags", []):
+            cell.metadata.update(_FOLDED)
     return notebook
 
 

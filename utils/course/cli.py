@@ -83,6 +83,15 @@ def _parser() -> argparse.ArgumentParser:
         kinds.add_parser(kind, help=purpose).add_argument("folder", metavar="FOLDER", type=_folder)
     export.set_defaults(run=_export)
 
+    stamp = commands.add_parser(
+        "stamp", help="give a checkout's lessons their GitHub address and Open in Colab badges"
+    )
+    stamp.add_argument(
+        "address", metavar="ADDRESS", help='https://github.com/OWNER/REPOSITORY, or "" for none'
+    )
+    stamp.add_argument("--branch", default="main", help="a branch or tag (default: %(default)s)")
+    stamp.set_defaults(run=_stamp)
+
     doctor = commands.add_parser(
         "doctor", parents=[with_folder], help="say what is wrong with the install, and the fix"
     )
@@ -143,9 +152,21 @@ def _doctor(options: argparse.Namespace) -> int:
     return report(options.folder)
 
 
+def _stamp(options: argparse.Namespace) -> int:
+    _need_a_checkout("stamp")
+    from utils.course.stamp import stamp
+
+    stamp(paths.NOTEBOOKS, options.address, options.branch)
+    return 0
+
+
 def _build(options: argparse.Namespace) -> int:
-    if not paths.IN_CHECKOUT:
-        raise CommandError("build needs a checkout: an installed course has no lesson sources.")
+    _need_a_checkout("build")
     from utils.course.build import build
 
     return build(options.numbers)
+
+
+def _need_a_checkout(name: str) -> None:
+    if not paths.IN_CHECKOUT:
+        raise CommandError(f"{name} needs a checkout: an installed course has no lesson sources.")

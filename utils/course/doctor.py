@@ -36,7 +36,7 @@ def report(lessons: Path) -> int:
         *installed_utils(),
         *wrong_umap(),
         *foreign_kernel(),
-        *unmet_requirements(metadata.requires("mlsteps") or []),
+        *unmet_requirements(requirements(with_jupyterlab=not installed_version("google-colab"))),
     ]
     for fault in faults:
         print(f"\nProblem: {fault.problem}\n    Fix: {fault.fix}")
@@ -61,7 +61,7 @@ def shadowing_utils(folders: list[Path]) -> Iterator[Fault]:
 
 def installed_utils() -> Iterator[Fault]:
     """PyPI's `utils` hides an editable install, and overwrites part of a wheel's."""
-    if _version("utils"):
+    if installed_version("utils"):
         yield Fault(
             "The unrelated package `utils` is installed, and takes the name of the course's.",
             f"{_pip('uninstall', 'utils')}, then run doctor again.",
@@ -72,13 +72,13 @@ def installed_utils() -> Iterator[Fault]:
 
 def wrong_umap() -> Iterator[Fault]:
     """`umap` and `umap-learn` are different projects that install into the same folder."""
-    version = _version("umap-learn")
+    version = installed_version("umap-learn")
     repair = (
         _pip("install", "--force-reinstall", "--no-deps", f"umap-learn=={version}")
         if version
         else _pip("install", "umap-learn")
     )
-    if _version("umap"):
+    if installed_version("umap"):
         yield Fault(
             "The unrelated package `umap` is installed. The course needs `umap-learn`.",
             f"{_pip('uninstall', 'umap')}, then {repair}",
@@ -109,12 +109,20 @@ def foreign_kernel() -> Iterator[Fault]:
         yield Fault(f"The `python3` kernel runs {program}, from another environment.", fix)
 
 
-def unmet_requirements(requirements: list[str]) -> Iterator[Fault]:
-    for requirement in map(Requirement, requirements):
-        if requirement.marker and not requirement.marker.evaluate({"extra": ""}):
-            continue
+def requirements(*, with_jupyterlab: bool) -> list[Requirement]:
+    """What the course depends on. A lesson that is already open needs no JupyterLab."""
+    return [
+        requirement
+        for requirement in map(Requirement, metadata.requires("mlsteps") or [])
+        if (not requirement.marker or requirement.marker.evaluate({"extra": ""}))
+        and (with_jupyterlab or not requirement.name.startswith("jupyterlab"))
+    ]
+
+
+def unmet_requirements(requirements: list[Requirement]) -> Iterator[Fault]:
+    for requirement in requirements:
         name, wanted = requirement.name, requirement.specifier
-        version, fix = _version(name), _pip("install", f"{name}{wanted}")
+        version, fix = installed_version(name), _pip("install", f"{name}{wanted}")
         if version is None:
             yield Fault(f"{name} is not installed.", fix)
         elif not wanted.contains(version, prereleases=True):
@@ -130,7 +138,7 @@ def _is_this_python(program: str) -> bool:
     return found is not None and Path(found).parent.samefile(Path(sys.executable).parent)
 
 
-def _version(distribution: str) -> str | None:
+def installed_version(distribution: str) -> str | None:
     try:
         return metadata.version(distribution)
     except metadata.PackageNotFoundError:
@@ -139,7 +147,7 @@ def _version(distribution: str) -> str | None:
 
 def _is_damaged(distribution: str, path: str) -> bool:
     """Whether a file differs from the one that the distribution installed."""
-    if _version(distribution) is None:
+    if installed_version(distribution) is None:
         return False
     installed = metadata.distribution(distribution)
     # Read RECORD itself: from Python 3.12, `files` leaves out the files that are missing.

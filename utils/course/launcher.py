@@ -1,13 +1,27 @@
-"""The entry point of `mlsteps`, installed as the top-level module `mlsteps`.
+"""The ways into the course, for its command and its notebooks: the top-level module `mlsteps`.
 
-It lives outside `utils` once installed, so that the command still starts when another `utils`
-hides ours. That is when `mlsteps doctor` is needed.
+It lives outside `utils` once installed, so that it can still speak when another `utils` hides ours.
 """
 
 import sys
 from importlib.machinery import PathFinder
-from importlib.util import module_from_spec
+from importlib.util import find_spec, module_from_spec
 from pathlib import Path
+
+
+def set_up() -> None:
+    """What a lesson's set-up cell does before it imports from `utils`."""
+    spec = find_spec("utils")
+    folders = spec and spec.submodule_search_locations or []
+    if spec and not any(Path(folder, "course", "cli.py").is_file() for folder in folders):
+        raise ImportError(
+            f"{spec.origin or list(folders)[0]} is not the course's `utils`, and hides it. Rename "
+            "it, or `pip uninstall utils` if pip put it there. Then restart the kernel."
+        )
+    if "google.colab" in sys.modules:
+        from utils.course.readiness import install_what_is_missing
+
+        install_what_is_missing()
 
 
 def main() -> int:

@@ -1,14 +1,39 @@
-"""Lesson 00's check of the environment. On a healthy machine it prints no version and no path."""
+"""Whether a running notebook has what the lessons need: lesson 00's check, and Colab's install."""
 
+import subprocess
+import sys
+import tempfile
 from collections.abc import Callable
-from importlib import metadata
+from importlib import invalidate_caches, metadata
+from pathlib import Path
 from typing import Any
 
 from utils.course import doctor
 
 
+def install_what_is_missing() -> None:
+    """Install the dependencies that are absent, holding every installed package at its version.
+
+    In Colab, an upgrade would break the widgets or force a restart.
+    """
+    needed = doctor.requirements(with_jupyterlab=False)
+    missing = [str(need) for need in needed if not doctor.installed_version(need.name)]
+    if not missing:
+        return
+    print("Installing what Colab lacks. This takes a few seconds.")
+    names = {each.name for each in metadata.distributions() if each.name}
+    with tempfile.TemporaryDirectory() as folder:
+        held = Path(folder, "held.txt")
+        held.write_text("\n".join(f"{name}==={metadata.version(name)}" for name in names))
+        pip = [sys.executable, "-m", "pip", "install", "--constraint", str(held), *missing]
+        result = subprocess.run(pip, capture_output=True, text=True)
+    if result.returncode:
+        raise ImportError(f"{result.stderr}\n{', '.join(missing)} could not be installed.")
+    invalidate_caches()
+
+
 def check_installation() -> None:
-    """Try what the lessons depend on, and say what failed. Never raises."""
+    """Try what the lessons depend on, and say what failed. It prints no version and no path."""
     failed = False
     for claim, trial in TRIALS.items():
         try:
@@ -21,8 +46,7 @@ def check_installation() -> None:
 
 
 def _packages() -> None:
-    # Whatever is running this notebook will do: it need not be JupyterLab.
-    needed = [need for need in metadata.requires("mlsteps") or [] if "jupyterlab" not in need]
+    needed = doctor.requirements(with_jupyterlab=False)
     faults = [*doctor.unmet_requirements(needed), *doctor.installed_utils(), *doctor.wrong_umap()]
     if faults:
         raise ImportError(" ".join(fault.problem for fault in faults))

@@ -61,8 +61,10 @@ def _listen(shell: Any) -> None:
 def _running_cell() -> str:
     shell: Any = get_ipython()
     request = shell.kernel.get_parent()
+    about = request.get("metadata", {})
+    cell_id = about.get("cellId") or about.get("colab", {}).get("cell_id")
     # Some front ends send no cell id; the cell's code then stands for it.
-    return request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code", "")
+    return cell_id or request.get("content", {}).get("code", "")
 
 
 def _before_cell(_: object) -> None:
