@@ -9,6 +9,10 @@ import traitlets
 _HERE = Path(__file__).parent
 
 
+def _text(*names: str) -> str:
+    return "\n".join((_HERE / name).read_text(encoding="utf-8") for name in names)
+
+
 class Viewer(ipywidgets.Box):
     """All that the kernel and the screen tell each other. It is never displayed itself.
 
@@ -29,8 +33,8 @@ class Viewer(ipywidgets.Box):
 class Screen(anywidget.AnyWidget):
     """Shows a viewer's frames. It watches the controls, and swaps in a prepared frame at once."""
 
-    _esm = (_HERE / "viewer.js").read_text(encoding="utf-8")
-    _css = (_HERE / "explorer.css").read_text(encoding="utf-8")
+    _esm = _text("viewer.js")
+    _css = _text("explorer.css", "fullscreen.css")
 
     viewer_id = traitlets.Unicode().tag(sync=True)
 
@@ -38,7 +42,17 @@ class Screen(anywidget.AnyWidget):
 class Player(anywidget.AnyWidget):
     """Back, Step and Play buttons that move one slider, with no round trip to the kernel."""
 
-    _esm = (_HERE / "player.js").read_text(encoding="utf-8")
+    _esm = _text("stepping.js", "player.js")
 
     slider_id = traitlets.Unicode().tag(sync=True)
     seconds = traitlets.Float().tag(sync=True)
+
+
+class FillButton(anywidget.AnyWidget):
+    """Makes its explorer fill the screen, where a clicker's keys step the main control."""
+
+    _esm = _text("stepping.js", "fullscreen.js")
+
+    control_ids = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    played_id = traitlets.Unicode().tag(sync=True)
+    aspect = traitlets.Float().tag(sync=True)

@@ -10,7 +10,7 @@ from IPython.display import display
 
 from utils.blame import blame
 from utils.explorer import ahead, cells, pictures
-from utils.explorer.browser import Player, Screen, Viewer
+from utils.explorer.browser import FillButton, Player, Screen, Viewer
 from utils.explorer.controls import Values, as_in_browser, hashable, nearest_stop
 from utils.explorer.frames import DPI, DRAWING, Frame, Painter, View, named_by
 from utils.explorer.pointer import Pointer
@@ -60,7 +60,12 @@ class Explorer(widgets.VBox):
             player = Player(slider_id=controls[play].model_id, seconds=seconds)
             row.insert(row.index(controls[play]), player)
         screen = Screen(viewer_id=self.viewer.model_id)
-        super().__init__([widgets.Box(row).add_class("mlsteps-controls"), screen])
+        fill = FillButton(
+            control_ids=self.viewer.control_ids,
+            played_id=controls[play].model_id if play else "",
+            aspect=size[0] / size[1],
+        )
+        super().__init__([widgets.Box(row).add_class("mlsteps-controls"), screen, fill])
         self.add_class("mlsteps-explorer")
 
         self.forget()
