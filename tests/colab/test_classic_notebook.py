@@ -17,7 +17,7 @@ def page(ready, exported, tmp_path_factory):
     folder = tmp_path_factory.mktemp("classic")
     (lesson,) = exported.glob("01_*.ipynb")
     shutil.copy(lesson, folder)
-    command = [ready.python, "-m", "notebook", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
+    command = [ready.python, "-m", "nbclassic", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
     extensions = {
         "JUPYTER_PATH": str(PINNED / "share/jupyter"),
         "JUPYTER_CONFIG_PATH": str(PINNED / "etc/jupyter"),
@@ -27,7 +27,9 @@ def page(ready, exported, tmp_path_factory):
         page = browser.new_page(viewport={"width": 1400, "height": 1000})
         errors = []
         page.on("pageerror", lambda error: errors.append(str(error)))
-        page.goto(f"{address}/notebooks/{lesson.name}?token={token}")
+        # While it looks for earlier widgets, this front end closes any widget that a cell makes.
+        with page.expect_console_message(lambda m: "fetch ipywidgets" in m.text, timeout=LONG_MS):
+            page.goto(f"{address}/notebooks/{lesson.name}?token={token}")
         page.wait_for_function(IS_IDLE, timeout=LONG_MS)
         page.evaluate("Jupyter.notebook.execute_all_cells()")
         expect(page.locator(".input_prompt", has_text="*")).to_have_count(0, timeout=LONG_MS)
@@ -49,7 +51,6 @@ def test_keys_buttons_and_play(page):
     expect(steps.sentence).to_contain_text("converged, at J = 0.587")
     steps.root.locator("[aria-label=K]").press("End")
     expect(steps.sentence).to_contain_text("converged, at J = 0.460")
-    steps.root.screenshot(path="/tmp/classic.png")
 
 
 def test_dragging(page):
@@ -65,4 +66,3 @@ def test_a_choice(page):
     before = gallery.sentence.text_content()
     gallery.root.locator(".widget-toggle-button").last.click()
     expect(gallery.sentence).not_to_have_text(before)
-    gallery.root.screenshot(path="/tmp/classic2.png")

@@ -124,6 +124,25 @@ def test_an_installed_wheel(wheel, foreign_utils, tmp_path):
     assert "removed utils/__init__.py" in environment.mlsteps("doctor", code=1)
 
 
+def test_an_installed_course_exports_the_wheel_that_it_came_from(wheel, tmp_path):
+    Environment(tmp_path).install(wheel).mlsteps("export", "colab", "out")
+    with zipfile.ZipFile(wheel) as first, zipfile.ZipFile(tmp_path / "out" / wheel.name) as second:
+        assert sorted(first.namelist()) == sorted(second.namelist())
+        for name in first.namelist():
+            lines = sorted if name.endswith("RECORD") else list
+            assert lines(first.read(name).splitlines()) == lines(second.read(name).splitlines())
+    assert (tmp_path / "out/99_sample.ipynb").is_file()
+
+
+def test_the_set_up_cell_names_a_utils_that_hides_ours(wheel, tmp_path):
+    python = Environment(tmp_path).install(wheel).scripts / "python"
+    set_up = [python, "-c", "import mlsteps; mlsteps.set_up()"]
+    (tmp_path / "utils").mkdir()  # a plain folder of that name hides nothing
+    assert run(*set_up, cwd=tmp_path) == ""
+    (tmp_path / "utils/__init__.py").touch()
+    assert "__init__.py is not the course's `utils`" in run(*set_up, cwd=tmp_path, code=1)
+
+
 def test_an_editable_install(checkout, foreign_utils, tmp_path):
     environment = Environment(tmp_path).install("--editable", checkout)
     assert not (checkout / "utils/bundled").exists()

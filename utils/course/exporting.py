@@ -37,13 +37,14 @@ def _publish(draft: Path, folder: Path, kind: str) -> None:
     files = sorted(path for path in draft.rglob("*") if path.is_file())
     new = {path.relative_to(draft).as_posix(): _digest(path) for path in files}
     old = _untouched(folder, kind)
-    differing = [name for name in new if _digest(folder / name) != new[name]]
-    _refuse_if_in_the_way(folder, differing, old)
+    differing = {name for name in new if _digest(folder / name) != new[name]}
+    ours = {name: new[name] for name in new if name in old or name in differing}
+    _refuse_if_in_the_way(folder, sorted(differing), old)
     folder.mkdir(parents=True, exist_ok=True)
     for name in old.keys() - (new.keys() - differing):
         (folder / name).unlink()
     # Written first, so that the next export knows the files of one that was interrupted.
-    manifest = {"version": VERSION, "kind": kind, "files": new}
+    manifest = {"version": VERSION, "kind": kind, "files": ours}
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
     for name in differing:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
