@@ -15,7 +15,7 @@
 # [03 · Distances and scaling](03_distances_and_scaling.ipynb), the bell curve from
 # [05 · Beyond k-means](05_beyond_kmeans.ipynb), covariance from [06 · PCA](06_pca_explained_variance.ipynb),
 # [09 · Judging a model](09_judging_a_model.ipynb) and [10 · Isolation forest](10_isolation_forest.ipynb).
-# **Time:** about 90 minutes, and 30 more for the exercises. The end of section 4 is a good place for a break.
+# **Time:** about 90 minutes, without the further reading. The end of section 4 is a good place for a break.
 
 # %% tags=["setup"]
 # @title Set-up: run this cell first
@@ -87,17 +87,16 @@ test_points, test_labels = labelled(pd.concat([healthy[8000:], faults[10:]]))
 show.engine_sets(training, (val_points, val_labels))
 
 # %% [markdown]
-# Two of the ten faults lie inside the cloud, where no method could pick them out. So 8 catches is the mark to aim for.
+# Two of the ten faults lie inside the cloud, where no method could pick them out, so 8 catches is the
+# mark to aim for.
 #
-# Learning from points that are known to be normal, in order to judge new ones, is called **novelty
-# detection**. In lesson 10 the fakes were mixed into the training data, unlabelled: that is **outlier
-# detection**. The difference can matter as much as the choice of method, as section 5 will show.
+# Learning from points that are known to be normal, in order to judge new ones, is **novelty detection**.
+# In lesson 10 the fakes were mixed into the training data, unlabelled: that is **outlier detection**.
 #
-# For us, a **detector** is any function that takes the `known` points to learn from and some `points` to
-# judge, and returns an anomaly score for each of those, higher for stranger. We have one already. To turn
-# scores into flags, we use lesson 10's rule: the threshold is the score that a share of the training
-# points exceeds, and that share is the *contamination*. (`Callable[[A, B], C]` is the type of a function that
-# takes an A and a B, and returns a C.)
+# A **detector** is any function that takes the `known` points to learn from and some `points` to judge,
+# and returns their anomaly scores. (`Callable[[A, B], C]` is the type of a function that takes an A and a
+# B, and returns a C.) Lesson 10 gave us one, and a rule for flags: put the threshold where a chosen share
+# of the training scores, the *contamination*, lies above it.
 
 # %% tags=["scratch"]
 from collections.abc import Callable
@@ -117,42 +116,24 @@ def flags(normal_scores: np.ndarray, scores: np.ndarray, contamination: float) -
     return scores > np.quantile(normal_scores, 1 - contamination)
 
 
-# %% [markdown] tags=["predict"]
-# **Predict.** Twenty engines in 10,020 are faulty, a share of 0.002. Will a contamination of 0.002 give the
-# forest its best F1 on the validation set?
-#
-# <details><summary>Answer</summary>
-#
-# > It catches nothing at all. The training set has no faults, so contamination says nothing about faults:
-# > it is the share of *healthy* engines that we agree to flag. The best value depends on how well the scores
-# > part the two classes, and only labels can tell us that.
-#
-# </details>
-#
-# **Move.** Pull *Contamination* to the left, and raise it step by step. A ring marks a flagged engine: which get the first
-# rings? Set 1 is our validation
-# set. Sets 2 to 6 are a luxury of simulation: other validation sets that we might just as well have had.
-
-# %%
-CONTAMINATIONS = [0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1]
-other_sets = [labelled(load("engines", size=2010, faulty=10, seed=s)) for s in range(1, 6)]
-validations = [(val_points, val_labels), *other_sets]
-
-tuning_forest = show.tuning("the forest", forest, training, validations, CONTAMINATIONS, 0.02)
-tuning_forest
-
 # %% [markdown]
-# **What you saw.** F1 peaks at a contamination of 0.02, ten times the share of faults, and even there it is only
-# 0.28. The first rings go to healthy engines at the two tips of the cloud, which are extreme in *both*
-# features: 18 of them outrank every fault. The faults lie beside the cloud, and are extreme in only one feature. Even the two
-# at the very top get no extra credit, because the forest's score saturates beyond its training data.
+# ### A rival: the Gaussian
 #
-# No threshold can mend a bad order. We need a detector with another idea of "strange".
+# The healthy engines form one slanted oval, so why not just describe it? With two features, lesson 05's
+# **Gaussian**, or bell curve, is a hill with oval contours. The mean gives its position, and the covariance
+# matrix, $\Sigma$ ("sigma", and no sum here), gives its widths and slant. The further down the hill, the
+# stranger the point.
 #
-# ## 2. Four more ideas of strange
+# How far down is measured by the **Mahalanobis distance**, $D$. Turn to the cloud's own axes (the principal
+# components of lesson 06), count standard deviations along each, and use Pythagoras. A step across a thin
+# cloud then counts for much more than a step along it. For a row $x$, with the mean subtracted, all that is
+# one product:
 #
-# All four measure distances, so we standardise the features. (Only the first would manage without.) As always, the scaler learns from the
-# known points alone.
+# $$D^2 = x \, \Sigma^{-1} x^\top$$
+#
+# Multiplying by the *inverse*, $\Sigma^{-1}$, is the matrix form of dividing by the variance, and
+# `np.linalg.pinv` computes it. Multiplying by `points` and summing along each row does the last product for
+# all the rows at once. We standardise first, as later detectors will need to.
 
 # %% tags=["scratch"]
 from sklearn.preprocessing import StandardScaler
@@ -164,27 +145,6 @@ def standardised(known: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.
     return scaler.transform(known), scaler.transform(points)
 
 
-# %% [markdown]
-# ### Gaussian: far from the centre, for this shape
-#
-# Recall the **Gaussian**, or bell curve, of [lesson 05](05_beyond_kmeans.ipynb).
-# With two features it is a hill with oval contours, whose position is the
-# mean, and whose widths and slant are given by the covariance matrix, written $\Sigma$ ("sigma", and no sum here). The hill's height at a point is
-# the **density** there: how thickly we expect normal points to fall. Low density means strange.
-#
-# The density is proportional to $e^{-D^2/2}$, where $D$ is the **Mahalanobis distance** from the mean, so we can
-# rank by $D$ itself. With one feature, $D$ is just the number of standard deviations from the mean. With
-# several, turn to the cloud's own axes (the principal components of lesson 06), count standard deviations along
-# each, and use Pythagoras. A step across a thin cloud then counts for much more than a step along it. For a
-# row $x$, with the mean already subtracted, all that is one product:
-#
-# $$D^2 = x \, \Sigma^{-1} x^\top$$
-#
-# $\Sigma^{-1}$ is the *inverse* of the matrix: multiplying by it is the matrix form of dividing by the variance.
-# `np.linalg.pinv` computes it, and copes with a feature that is constant or a copy of another. In the code,
-# multiplying by `points` and summing along each row does the last product for all the rows at once.
-
-
 # %% tags=["scratch"]
 def gaussian(known: np.ndarray, points: np.ndarray) -> np.ndarray:
     """Each point's Mahalanobis distance from the centre of the known points."""
@@ -193,48 +153,64 @@ def gaussian(known: np.ndarray, points: np.ndarray) -> np.ndarray:
     return np.sqrt((points @ np.linalg.pinv(covariance) * points).sum(axis=1))
 
 
-# %% [markdown] tags=["predict"]
-# **Predict.** Engine P is two standard deviations hotter than average, and shakes two more. Engine Q is one
-# standard deviation *cooler*, and shakes one more. In a straight line, P is twice as far from the centre. Which has the larger $D$?
-#
-# <details><summary>Answer</summary>
-#
-# > Q, by 3.4 to 2.1. P lies along the cloud: it is an engine under heavy load. Q lies across it, and has no
-# > such excuse for its shaking.
-#
-# </details>
+# %% [markdown]
+# Engine P is two standard deviations hotter than average, and shakes two more. Engine Q is one *cooler*,
+# and shakes one more.
 
 # %%
 p_and_q = training.mean(axis=0) + np.array([[2, 2], [-1, 1]]) * training.std(axis=0)
 gaussian(training, p_and_q).round(1)
 
 # %% [markdown]
-# **Move.** Tune this detector as you tuned the forest. Then go through the validation sets. Do they agree on the
-# best contamination, and on the F1 that it earns?
+# In a straight line P is twice as far from the centre, and yet the stranger is Q, by 3.4 to 2.1. P lies along
+# the cloud: it is an engine under heavy load. Q has no such excuse for its shaking.
+
+# %% [markdown] tags=["predict"]
+# **Predict.** Twenty engines in 10,020 are faulty, a share of 0.002. Will a contamination of 0.002 give each
+# detector its best F1 on the validation set?
+#
+# <details><summary>Answer</summary>
+#
+# > Neither, and the forest catches nothing at all. The training set has no faults, so contamination is the
+# > share of *healthy* engines that we agree to flag. Only labels can tell us its best value.
+#
+# </details>
+#
+# **Move.** Raise *Contamination* from the far left, for the forest and then for the Gaussian. Which engines get
+# the first rings? The grey curves are other validation sets that we might just as well have had.
 
 # %%
-tuning_gaussian = show.tuning("the Gaussian", gaussian, training, validations, CONTAMINATIONS, 5e-4)
-tuning_gaussian
+CONTAMINATIONS = [0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1]
+other_sets = [labelled(load("engines", size=2010, faulty=10, seed=s)) for s in range(1, 6)]
+validations = [(val_points, val_labels), *other_sets]
+
+rivals = {"isolation forest": forest, "Gaussian": gaussian}
+tuning = show.tuning(rivals, training, validations, CONTAMINATIONS, opening=0.02)
+tuning
 
 # %% [markdown]
-# **What you saw.** The border now has the cloud's own shape, and F1 reaches 0.89. But the grey curves are a
-# warning. At a contamination of 0.0001, the very same alarm earns an F1 of anything from 0.67 to 0.95,
-# according to which ten faults it meets. Ten faults can tell a good detector from a bad one. They cannot place a
-# threshold finely: on our set, the three strictest values tie. Look for a stretch of high ground, and distrust a lone spike.
+# **What you saw.** The forest's F1 peaks at 0.02, and even there it is only 0.28. Its first rings go to
+# healthy engines at the tips of the cloud, which are extreme in *both* features: 18 of them outrank every fault.
+# **No threshold can mend a bad order.** The Gaussian's border has the cloud's own shape, and its F1 reaches 0.89.
 #
-# **Break it.** A popular short cut gives each feature its own bell curve, and ignores their correlation. To try it,
-# replace `known.T @ known / len(known)` in `gaussian` with `np.eye(known.shape[1])`, a matrix with ones on the diagonal and
-# zeros elsewhere. Run that cell and the explorer's. The oval loses its slant, and the best F1 falls to 0.33. Undo the
-# change, and run both cells again.
+# The grey curves are a warning. At 0.0001, the very same Gaussian earns an F1 of anything from 0.67 to 0.95,
+# according to which ten faults it meets. Ten faults can tell a good detector from a bad one, but they cannot
+# place a threshold finely. Look for a stretch of high ground, and distrust a lone spike.
+#
+# **Break it.** A popular short cut ignores the features' correlation. In `gaussian`, replace
+# `known.T @ known / len(known)` with `np.eye(known.shape[1])`, a matrix with ones on the diagonal and zeros
+# elsewhere. Run that cell and the explorer's, and pick the Gaussian. The oval loses its slant, and the best F1
+# falls to 0.33. Undo the change, and run both cells again.
+#
+# ## 2. Three more ideas of strange
+#
+# One oval cannot describe a machine that has two ways of being normal. Our simulated water pump sometimes
+# idles, with very steady readings, and sometimes works, with widely varying ones.
 #
 # ### k-NN distance: far from your neighbours
 #
-# One oval cannot describe a machine that has two ways of being normal. The simulated water pump in the next
-# explorer sometimes idles, with very steady readings, and sometimes works, with widely varying ones.
-#
-# So assume no shape. Find a point's $k$ nearest neighbours among the known points, as in lesson 03. Its
-# **k-NN distance** is its mean distance from them. Lesson 09's `KDTree` does the search; we ask it for
-# neighbours number 1 to $k$.
+# So assume no shape. A point's **k-NN distance** is its mean distance from its $k$ nearest neighbours among the
+# known points. Lesson 09's `KDTree` does the search.
 
 # %% tags=["scratch"]
 from scipy.spatial import KDTree
@@ -283,19 +259,17 @@ def lof(known: np.ndarray, points: np.ndarray, k: int = 10) -> np.ndarray:
 
 
 # %% [markdown] tags=["predict"]
-# **Predict.** The pump idles 40% of the time. We set the k-NN distance to flag 2% of new healthy readings.
-# What share of those false alarms will be idling readings? And what does that mean for a fault just outside the
-# idling cloud?
+# **Predict.** We set both detectors to flag 2% of new healthy readings. Which will flag a fault that lies just
+# outside the tight idling cloud?
 #
 # <details><summary>Answer</summary>
 #
-# > None. The k-NN distance has one threshold for the whole map, and it must be wide enough for the working
-# > cloud. So it passes the fault too, and only LOF flags it. A point that is strange only by the standards of its neighbourhood is a **local outlier**.
+# > Only LOF. The k-NN distance has one threshold for the whole map, and it must be wide enough for the working
+# > cloud. A point that is strange only by the standards of its neighbourhood is a **local outlier**.
 #
 # </details>
 #
-# **Move.** Each border is set to flag 2% of new healthy readings. Drag the black reading round the idling cloud, into
-# the gap, and round the working cloud. Then try a very small $k$.
+# **Move.** Drag the black reading round the idling cloud, and then round the working one. Then try $k = 1$.
 
 # %%
 pump_log, _ = labelled(load("pumps"))
@@ -312,16 +286,13 @@ neighbours
 #
 # ### One-class SVM: outside the fence
 #
-# The last detector learns a border directly. Put a small Gaussian bump on each known point, give each bump a weight, and add
-# them up into a landscape. The **one-class SVM** (support vector machine) chooses the weights so that the landscape
-# is a plateau over the normal points, and falls away outside. Most weights come out as zero. The points that keep a
-# bump lie on or beyond the rim, like the posts of a fence, and are called **support vectors**.
+# Put a small Gaussian bump on each known point, give each bump a weight, and add them up into a landscape. The
+# **one-class SVM** (support vector machine) chooses the weights so as to make a plateau over the normal points.
+# Low ground is strange. Most weights come out as zero, and the points that keep a bump, the **support vectors**,
+# stand round the rim like the posts of a fence.
 #
-# $$\text{height at } x = \sum_i w_i \, e^{-\gamma \lVert x - x_i \rVert^2}$$
-#
-# Low ground is strange. There are two settings: `gamma`, $\gamma$, makes the bumps narrower as it grows (its default, on
-# standardised features, is $1/d$), and `nu` is about
-# the share of the training points that are left outside the fence. Finding the weights is a job for the library.
+# Finding the weights is a job for the library. A larger `gamma` makes the bumps narrower, and `nu` is about the
+# share of the training points that are left outside the fence.
 
 # %% tags=["scratch"]
 from sklearn.svm import OneClassSVM
@@ -336,8 +307,8 @@ def one_class_svm(known: np.ndarray, points: np.ndarray, nu: float = 0.1) -> np.
 # %% [markdown]
 # ### The same, from a library
 #
-# scikit-learn has the three that we wrote, too. Its Mahalanobis distance comes squared, and its LOF with a minus sign, as the
-# forest's score did. LOF needs `novelty=True` before it will score new points.
+# scikit-learn also has the three that we wrote. Its Mahalanobis distance comes squared. Its LOF has a minus
+# sign, and needs `novelty=True` before it will score new points.
 
 # %%
 from sklearn.covariance import EmpiricalCovariance
@@ -369,21 +340,21 @@ DETECTORS = {
     "isolation forest": forest,
 }
 val_scores = {name: detector(training, val_points) for name, detector in DETECTORS.items()}
+metrics = {"AUC": roc_auc_score, "average precision": average_precision_score}
 contest = pd.DataFrame(
     {
-        "AUC": {name: roc_auc_score(val_labels, s) for name, s in val_scores.items()},
-        "average precision": {
-            name: average_precision_score(val_labels, s) for name, s in val_scores.items()
-        },
-    }
+        name: [metric(val_labels, s) for s in val_scores.values()]
+        for name, metric in metrics.items()
+    },
+    index=list(DETECTORS),
 )
 contest.round(2)
 
 # %% [markdown]
-# The AUC hardly notices the forest's trouble: if 1% of the healthy engines outrank every fault, the AUC loses just 0.01,
-# but the mechanic meets 20 false alarms first. Average precision does notice. Among the other four, ten faults cannot pick
-# a winner, so we take the simplest, the Gaussian, and of its three tied contaminations the one that is most likely to catch a fault, 0.0005.
-# Now we open the test set, once.
+# The AUC hardly notices the forest's trouble: if 1% of the healthy engines outrank every fault, it loses just
+# 0.01, but the mechanic meets 20 false alarms first. Average precision does notice. Among the other four, ten
+# faults cannot pick a winner, so we take the simplest, the Gaussian. Its three lowest contaminations tied, and we
+# take the one most likely to catch a fault, 0.0005. Now we open the test set, once.
 
 # %%
 training_scores = gaussian(training, training)
@@ -394,24 +365,23 @@ print("false alarms: ", test_flags[test_labels == 0].sum(), "of 2,000")
 print(f"F1: {f1_score(test_labels, test_flags):.2f}")
 
 # %% [markdown]
-# Report the counts, "7 of 10, with 1 false alarm", for one fault more or less moves recall by 0.1. And remember that we packed *all* the faults in with
-# 40% of the healthy engines. They are 2.5 times as common here as in the factory, where each catch will come with 2.5 times
-# as many false alarms. Recall, and the share of healthy engines flagged, carry over to the factory; precision and F1 flatter.
+# Report the counts, "7 of 10, with 1 false alarm", for one fault more or less moves recall by 0.1. And we packed
+# *all* the faults in with 40% of the healthy engines, so in the factory each catch will come with 2.5 times as
+# many false alarms. Recall carries over; precision and F1 flatter.
 #
 # ### Why not train on all the healthy engines?
 #
-# It seems a waste to keep 4,000 of them out of training. A tempting plan is to fit on all 10,000, and then evaluate on those
-# same 10,000 and the 20 faults. After all, the detector never sees a label. We try that plan with a contamination of 0.01, and
-# then check it on 10,000 fresh healthy engines and 200 fresh faults. (`partial` fills in an argument in advance.)
+# It seems a waste to keep 4,000 of them out of training. A tempting plan is to fit on all 10,000, and count the
+# false alarms among those same engines. After all, the detector never sees a label. We try it with a
+# contamination of 0.01, and check it on 10,000 fresh healthy engines. (`partial` fills in an argument in advance.)
 
 # %% [markdown] tags=["predict"]
-# **Predict.** How many false alarms will the plan report for the Gaussian, and for the forest? And what average precision
-# will it report for the k-NN distance with $k = 1$?
+# **Predict.** How many false alarms will the plan report for the Gaussian? And for the k-NN distance with $k = 1$?
 #
 # <details><summary>Answer</summary>
 #
-# > 100 for each, as it would for any scores without ties, even random ones: we *put* the threshold where 1% of these very
-# > engines exceed it. And with $k = 1$, a perfect 1.0. Each healthy engine is its own nearest neighbour, at distance 0.
+# > 100, as it would for random scores: we *put* the threshold where 1% of these very engines exceed it. With
+# > $k = 1$, none. Each engine is its own nearest neighbour, so all score 0, and so does the threshold.
 #
 # </details>
 
@@ -419,47 +389,34 @@ print(f"F1: {f1_score(test_labels, test_flags):.2f}")
 from functools import partial
 
 all_healthy, _ = labelled(healthy)
-all_points, all_labels = labelled(engines)
-fresh_points, fresh_labels = labelled(load("engines", size=10_200, faulty=200, seed=6))
+fresh_healthy, _ = labelled(load("engines", size=10_200, faulty=200, seed=6).query("faulty == 0"))
 
 
-def tempting_plan(detector: Detector) -> dict[str, float]:
-    """What the plan reports, and what happens on fresh engines."""
-    both = detector(all_healthy, np.vstack([all_points, fresh_points]))
-    seen, fresh = both[: len(all_points)], both[len(all_points) :]
-    normal = seen[all_labels == 0]
-    return {
-        "reported average precision": average_precision_score(all_labels, seen),
-        "reported false alarms": flags(normal, normal, 0.01).sum(),
-        "fresh false alarms": flags(normal, fresh[fresh_labels == 0], 0.01).sum(),
-        "fresh faults caught": flags(normal, fresh[fresh_labels == 1], 0.01).sum(),
-    }
+def false_alarms(detector: Detector) -> dict[str, int]:
+    """How many the plan reports, and how many there are among fresh engines."""
+    own, fresh = detector(all_healthy, all_healthy), detector(all_healthy, fresh_healthy)
+    return {"reported": flags(own, own, 0.01).sum(), "fresh": flags(own, fresh, 0.01).sum()}
 
 
 tried = {
     "Gaussian": gaussian,
-    "isolation forest": forest,
-    "k-NN distance, k = 10": knn_distance,
-    "k-NN distance, k = 1": partial(knn_distance, k=1),
+    "k-NN, k = 10": knn_distance,
+    "k-NN, k = 1": partial(knn_distance, k=1),
 }
-plan = pd.DataFrame([tempting_plan(detector) for detector in tried.values()], index=list(tried))
-plan.round(2)
+plan = pd.DataFrame({name: false_alarms(detector) for name, detector in tried.items()})
+plan
 
 # %% [markdown]
-# The reported false alarms are not a measurement: they are the number that we ordered. For the Gaussian and the
-# forest that number roughly holds on fresh engines, since neither can memorise 10,000 points. The neighbour method
-# does memorise: each training engine counts *itself* as a neighbour, so the threshold comes out too low.
-# With $k = 10$ we order 100 and get 153. With $k = 1$ it reports a flawless detector, and then flags 9,607 of 10,000 fresh healthy engines.
-# **A detector can overfit without ever seeing a label.**
-#
-# So judge on healthy points that were held out, and for a neighbour method take the threshold from held-out scores too. If
-# normal points are scarce, use lesson 09's folds. Once the judging is over, you may refit a Gaussian or a forest on them all.
+# The reported number is no measurement: it is what we ordered. It roughly holds for the Gaussian, which cannot
+# memorise 10,000 points. A neighbour method can. With $k = 10$ we order 100 and get 153, and with $k = 1$ a
+# flawless report hides a detector that flags 9,607 of 10,000 fresh engines. **A detector can overfit without
+# ever seeing a label.** So judge on held-out points, and take a neighbour method's threshold from them too.
 #
 # ## 4. Which metric? Ask who pays
 #
-# We tuned by F1, which treats a miss and a false alarm as roughly equal evils. They seldom are. Suppose that
-# a needless inspection costs €100. A missed fault costs €150 if the engine drives a lawnmower, and €50,000 if it drives a
-# lifeboat. Here is our Gaussian on 100,000 more engines, 200 of them faulty, with the costs in thousands of euros.
+# F1 treats a miss and a false alarm as roughly equal evils, and they seldom are. Suppose that a needless
+# inspection costs €100. A missed fault costs €150 if the engine drives a lawnmower, and €50,000 if it drives a
+# lifeboat. Here is our Gaussian on 100,000 more engines, with the costs in thousands of euros.
 
 # %%
 year_points, year_labels = labelled(load("engines", size=100_000, faulty=200, seed=7))
@@ -469,13 +426,13 @@ year_scores = gaussian(training, year_points)
 def outcome(contamination: float) -> dict[str, float]:
     """One threshold, judged in several ways."""
     flagged = flags(training_scores, year_scores, contamination)
-    false_alarms, misses = flagged[year_labels == 0].sum(), (~flagged[year_labels == 1]).sum()
+    needless, misses = flagged[year_labels == 0].sum(), (~flagged[year_labels == 1]).sum()
     return {
-        "false alarms": false_alarms,
+        "false alarms": needless,
         "misses": misses,
         "F1": round(f1_score(year_labels, flagged), 2),
-        "lawnmower cost": round((100 * false_alarms + 150 * misses) / 1000),
-        "lifeboat cost": round((100 * false_alarms + 50_000 * misses) / 1000),
+        "lawnmower cost": round((100 * needless + 150 * misses) / 1000),
+        "lifeboat cost": round((100 * needless + 50_000 * misses) / 1000),
     }
 
 
@@ -483,19 +440,17 @@ outcomes = pd.DataFrame([outcome(share) for share in CONTAMINATIONS], index=CONT
 outcomes.rename_axis("contamination")
 
 # %% [markdown]
-# The lawnmower maker agrees with F1, and wants the strictest threshold. The lifeboat maker does best at 0.02, where F1 is a
-# dismal 0.16. The scores are the same, and both makers are right. So settle the metric with whoever bears the cost, before
-# you compare anything:
+# The lawnmower maker agrees with F1, and wants the strictest threshold. The lifeboat maker does best at 0.02,
+# where F1 is a dismal 0.16. Both are right. So settle the metric with whoever bears the cost, before you compare
+# anything:
 #
 # | Domain | What hurts most | A metric that says so |
 # |---|---|---|
 # | safety, medical screening | a miss | the false alarms that a required recall costs |
 # | card fraud, audits | reviewers have time for only so many cases | precision among the cases that they can review; money saved |
-# | network security, server monitoring | so many false alarms that people stop looking | recall at a fixed false-alarm rate; time until the alarm |
+# | network security, server monitoring | so many false alarms that people stop looking | recall at a fixed false positive rate; time until the alarm |
 # | factory quality control | both, at known prices | total cost; F1 if the prices are alike |
 # | no use decided yet | a poor order | average precision, beside the prevalence |
-#
-# The *false-alarm rate* is lesson 09's false positive rate: the share of the normal points that are flagged.
 #
 # ## 5. A fair trial
 #
@@ -523,9 +478,8 @@ outcomes.rename_axis("contamination")
 #
 # </details>
 #
-# **Move.** Again each border flags 2% of the new healthy readings.
-# Go through the kinds with a clean training set, and explain each short bar from the border that goes with it. Then
-# go through them again with 25 anomalies in training. (Each kind takes a moment to fit.)
+# **Move.** Each border flags 2% of the new healthy readings. Go through the kinds, and see which borders let the
+# triangles in. Then pick *rare group*, and put 25 anomalies in the training set.
 
 # %%
 KINDS = ["isolated points", "in the gap", "local outliers", "rare group", "change of regime"]
@@ -540,41 +494,17 @@ trial = show.trial(DETECTORS, KINDS, readings)
 trial
 
 # %% [markdown]
-# One pump may be a fluke. Here is the average precision on three other pumps, averaged.
-
-
-# %%
-def mean_precision(detector: Detector, kind: str, in_training: int) -> float:
-    """The detector's average precision, as a mean over three simulated pumps."""
-    results = []
-    for seed in (2, 4, 6):
-        (known, _), (points, odd) = readings(kind, in_training, seed), readings(kind, 25, seed + 1)
-        results.append(average_precision_score(odd, detector(known, points)))
-    return np.mean(results)
-
-
-league = pd.DataFrame(
-    {
-        (log, kind): {name: mean_precision(d, kind, count) for name, d in DETECTORS.items()}
-        for log, count in (("clean", 0), ("25 in training", 25))
-        for kind in KINDS
-    }
-).T
-league.round(2)
-
-# %% [markdown]
-# **What you saw.** No detector wins every row, and each failure follows from its idea of strange.
+# **What you saw.** No detector wins every time, and each failure follows from its idea of strange.
 #
-# - **Isolated points** are easy, and so they are a poor test. Only the forest struggles: its ghosts make empty space look
-#   normal, and it never cuts beyond its training data. That is why strays in training *help* it, from 0.70 to 0.88.
+# - **Isolated points** are easy for all but the forest, whose ghosts make empty space look normal.
 # - **The gap** defeats the Gaussian, and largely the SVM, whose wide bumps bridge it.
-# - **Local outliers** are LOF's home ground: 0.96, where the next best has 0.52.
-# - **A rare group** is easy for all but the forest if training is clean. Put 25 of its members in the training set, and the k-NN distance
-#   falls from 1.00 to 0.07. Only the Gaussian is unmoved, because it is too stiff to wrap itself round a small group.
-#   (A far larger group stretches the oval, and begins to mask itself even there.)
+# - **Local outliers** are LOF's home ground: 1.00, where the next best has 0.44.
+# - **A rare group** is as easy as isolated points, until its members get into training. Then the k-NN distance
+#   falls from 1.00 to 0.08. Only the Gaussian is unmoved, being too stiff to wrap itself round a small group.
 # - **A change of regime** defeats all five. It gets section 6 to itself.
 #
-# So flexibility cuts both ways. A detector that can learn any shape of normal will also learn the anomalies that you leave in its training set.
+# So flexibility cuts both ways. **A detector that can learn any shape of normal will also learn the anomalies
+# that you leave in its training set.**
 #
 # | Detector | Strange means | Needs | Cost on a large table | Blind to |
 # |---|---|---|---|---|
@@ -584,61 +514,16 @@ league.round(2)
 # | **one-class SVM** | outside a learned fence | scaling; `gamma` and `nu`; clean data | fitting grows steeply with the rows | detail finer than its bumps |
 # | **isolation forest** | quickly cut off | relevant features, but no scaling | low | odd combinations of ordinary values |
 #
-# <details><summary>Further reading: three relatives of the Gaussian</summary>
-#
-# - If normal is several ovals, fit lesson 05's `GaussianMixture` and use minus its `score_samples`. Two components close the pump's gap.
-# - If a large group has stretched the oval, `EllipticEnvelope` fits it to the most compact half or so of the points, and ignores the rest.
-# - If there are many correlated features, use the misfit of lesson 06's exercise 4: how badly a few principal components rebuild the point.
-#
-# </details>
-#
-# ### On real data
-#
-# We designed those pumps, so let us also use four tables that we did not design: lesson 10's, from the UCI repository (W. Wolberg; V. Sigillito and
-# others; A. Srinivasan; J. Catlett). We take up to 2,000 rows of each, train on half, and report lesson 10's metric, the AUC, on the
-# other half. The training half is used once with its anomalies removed, and once as it comes. (`sample(frac=1)` shuffles the rows;
-# `[::2]` takes every second one, and `[1::2]` the others.)
-
-
-# %%
-def real_trial(name: str, clean: bool, detector: Detector, seed: int = 0) -> float:
-    """The AUC on one half of a real table, after learning from the other half."""
-    points, odd = labelled(real_tables[name].sample(frac=1, random_state=seed)[:2000])
-    known = points[::2][odd[::2] == 0] if clean else points[::2]
-    return roc_auc_score(odd[1::2], detector(known, points[1::2]))
-
-
-real_tables = {name: load(name) for name in ("breastw", "ionosphere", "satellite", "shuttle")}
-real = pd.DataFrame(
-    {
-        (log, table): {name: real_trial(table, clean, d) for name, d in DETECTORS.items()}
-        for log, clean in (("clean", True), ("as it comes", False))
-        for table in real_tables
-    }
-).T
-real.round(2)
-
-# %% [markdown]
-# With clean training data, the k-NN distance is at or near the top on every table. With the anomalies left in, LOF falls to 0.36 on
-# `breastw`, which is worse than guessing: the malignant samples are many, and no lonelier than one another. And the forest, last on our engines, is
-# first on `breastw` and `shuttle`. Outlier detection in several features is what it was made for.
-#
-# Such a trial compares *settings* as much as methods. Our `nu` of 0.1 tells the SVM to fence in 90% of a table of which a third is malignant.
-# Allow it to leave half outside, and it recovers:
-
-# %%
-round(real_trial("breastw", False, partial(one_class_svm, nu=0.5)), 2)
-
-# %% [markdown]
-# **Where to start.** With clean training data, try the Gaussian and the k-NN distance, and add LOF if normal has both tight and loose clouds. With a large
-# table that nobody has cleaned, start from the forest. Then let your own validation faults overrule this advice. If you have none, plant some
-# of the kinds that you fear, as we did, and remember that you have then tested only those kinds.
+# **Where to start.** With clean training data, try the Gaussian and the k-NN distance, and add LOF if normal has
+# both tight and loose clouds. With a large table that nobody has cleaned, start from the forest: the further
+# reading shows why, on real data. Then let your validation faults overrule this advice. If you have none, plant
+# some of the kinds that you fear, as we did.
 #
 # ## 6. When normal moves
 #
-# Every detector failed on the worn pump, and had to: each worn reading, taken alone, is one that a healthy pump might give. A
-# **change of regime** is a lasting shift in how the data behaves, and the evidence for it is that *many readings in a
-# row* lean the same way.
+# Every detector failed on the worn pump, and had to: each worn reading, taken alone, is one that a healthy pump might
+# give. A **change of regime** is a lasting shift in how the data behaves, and the evidence for it is that *many
+# readings in a row* lean the same way.
 #
 # So change what a point is. Replace each reading by the mean of the latest few, which are called a **window**. Independent noise
 # cancels in a mean: over $w$ readings, its standard deviation shrinks by a factor of $\sqrt{w}$. A lasting shift does not shrink.
@@ -661,8 +546,8 @@ def window_means(points: np.ndarray, hours: int) -> np.ndarray:
 #
 # </details>
 #
-# **Move.** The Gaussian is fitted to the windows of 2,000 healthy hours, with a contamination of 0.01. Start with a window of 1, and
-# lengthen it. What does the longest window cost you?
+# **Move.** The Gaussian is fitted to the windows of 2,000 healthy hours. Lengthen the window from 1. What does the
+# longest cost you?
 
 # %%
 healthy_hours, _ = labelled(load("pumps", size=2000, seed=12, idle_share=0))
@@ -677,23 +562,21 @@ regime
 # 89%. The detector is the same: only its input changed. The price is delay, since a long window must fill with worn
 # readings before its mean moves far.
 #
-# Had the change been harmless, such as a new and thicker fluid, the picture would be the same, and all those alarms would be
-# false. When normal itself moves like this, we call it **drift**. No detector can tell the two apart. So watch the *rate* of alarms, and when it jumps,
-# find out why before you refit. A detector that refits itself every night will quietly learn that worn is normal.
+# A harmless change in what is normal, such as a thicker fluid, is called **drift**, and looks just the same. So when the *rate* of
+# alarms jumps, find out why before you refit. A detector that refits itself every night will quietly learn that
+# worn is normal.
 #
 # ## 7. Long and thin, short and fat
 #
-# **Intrusion detection** looks for attacks in a network's traffic. Describe each connection by how long it lasted, and by how much data it
-# moved. In honest traffic the two go together, from tiny look-ups to long video calls. Two attacks break the pattern:
+# **Intrusion detection** looks for attacks in a network's traffic. In honest connections, duration and size go
+# together, from tiny look-ups to long video calls. Two attacks break the pattern:
 #
 # - **Long and thin:** a *slow attack* holds connections open while sending almost nothing, to tie up a server.
 # - **Short and fat:** a *data theft* moves a great deal in moments.
 #
-# Here are 2,000 simulated connections, with no clean training set. Both features span many powers of ten, so we use their
-# logarithms, on which one step means "ten times as much" for both.
-#
-# Traffic comes in types, which suggests k-means: find the types, and score each connection by its distance from the nearest centroid.
-# (`np.bincount` counts the points that have each label.)
+# We have 2,000 simulated connections and no clean training set. Both features span many powers of ten, so we take
+# logarithms. Traffic comes in types, which suggests k-means: find the types, and score each connection by its
+# distance from the nearest centroid.
 
 # %% tags=["scratch"]
 from scipy.spatial.distance import cdist
@@ -721,8 +604,8 @@ def centroid_distance(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
 #
 # </details>
 #
-# **Move.** Go back to $K = 3$. Raise it one step at a time, and watch where each new centroid goes. Then measure to the *large clusters only*, those with at
-# least 3% of the connections, and try again.
+# **Move.** Raise $K$ from 3, and watch where each new centroid goes. Then measure to the *large clusters only*, those
+# with at least 3% of the connections.
 
 # %%
 traffic = load("connections")
@@ -744,24 +627,21 @@ intrusions
 # Once there are labels, why not train a classifier? A detector learns *what normal looks like*, and flags everything else. A classifier learns *what
 # separates the known bad cases from normal*, and ignores everything else.
 #
-# We stage a contest on simulated card payments, with seven features such as the amount, the hour and the distance from home. There are three
-# kinds of fraud: *card testing* (many tiny online payments), a *stolen card* (bursts of spending in shops) and *account takeover* (something dear, from a new
-# device). We leave out a fourth, false disputes, which look exactly like honest payments.
-#
-# The classifier is **AdaBoost**. For now it is a black box that takes labelled points and returns scores; [lesson 13](13_adaboost_fraud.ipynb) opens it,
-# and trains it on plenty of frauds. Our question is how *few* will do.
-# (`CARD` lists the features' names, and `query` keeps the rows that meet a condition.)
+# We stage a contest on simulated card payments, with seven features and three kinds of fraud: *card testing* (many
+# tiny online payments), a *stolen card* (bursts of spending in shops) and *account takeover* (something dear, from a
+# new device). The classifier is **AdaBoost**, a black box until [lesson 13](13_adaboost_fraud.ipynb) opens it. Our
+# question is how *few* labels it needs. (`query` keeps the rows that meet a condition.)
 
 # %%
 from sklearn.ensemble import AdaBoostClassifier
 
 from utils.data.simulated.card_payments import FEATURES as CARD
 
-MECHANISMS = ["card testing", "stolen card", "account takeover"]
+MECHANISMS = ["account takeover", "stolen card", "card testing"]
 
 
 def payments(size: int, seed: int) -> pd.DataFrame:
-    """Simulated payments, without the frauds that no model could see."""
+    """Simulated payments, without a fourth kind of fraud that no model could see."""
     return load("card_payments", size=size, seed=seed).query("mechanism != 'false dispute'")
 
 
@@ -797,30 +677,29 @@ def classifier_recalls(new_kind: str, labels: int, seed: int) -> tuple[float, fl
 
 
 # %% [markdown] tags=["predict"]
-# **Predict.** How many labelled frauds does the classifier need to beat the forest on the known kinds: 2, about 15, or more than 150? And how many
-# to beat it on the new kind?
+# **Predict.** Account takeover is the new kind. How many labelled frauds does the classifier need to beat the forest
+# on the known kinds: 2, about 15, or more than 150? And on the new kind?
 #
 # <details><summary>Answer</summary>
 #
-# > About 15 on the known kinds, in two of our three contests. On the new kind, no number that we tried is enough: more examples of the old tricks are not examples of the new one.
+# > About 15 on the known kinds. On the new kind, even 150 are not enough: examples of the old tricks are not examples
+# > of the new one.
 #
 # </details>
 #
-# **Move.** Add labels, and see where the black curve crosses the green line. Try each kind of fraud as the new one. (The cell trains 45 classifiers, so
-# give it a few seconds.)
+# **Move.** Add labels, and see where the black curve crosses the green line. Then make *stolen card* the new kind.
 
 # %%
 who_wins = label_supply.who_wins(MECHANISMS, partial(recalls, forest_scores), classifier_recalls)
 who_wins
 
 # %% [markdown]
-# **What you saw.** Labels pay quickly. With card testing as the new kind, 15 of them lift the classifier to 78% of the known fraud, against the forest's 66%.
-# They pay least where the forest is already good: with stolen cards as the new kind, it catches 95% of the rest, and the classifier needs 50 labels to pass it.
+# **What you saw.** Labels pay quickly: just 15 lift the classifier to 74% of the known fraud, against the forest's
+# 64%. They carry over only in part to a new kind. With 150 labels it catches 72% of the takeovers, and the forest,
+# with none, catches 95%. Whichever kind is new, the forest stays ahead on it.
 #
-# On the new kind, the forest stays ahead in all three contests. More labels may even do harm, as the classifier narrows its attention to the
-# old tricks: with 150 it catches only 25% of the card testing. Notice, too, how far the grey dots scatter. What a classifier catches of an unseen fraud is largely luck.
-#
-# But the forest has no magic either. It finds only 40% of the stolen cards, which look much like honest shopping sprees. A detector catches what is new only if it is also *odd*.
+# But the forest has no magic. It finds only 40% of the stolen cards, which look much like honest shopping sprees.
+# **A detector catches what is new only if it is also odd.**
 #
 # | | Lean towards a detector | Lean towards a classifier |
 # |---|---|---|
@@ -829,7 +708,7 @@ who_wins
 # | do they look unusual? | yes, or it cannot work | not necessarily |
 # | for example | a new machine's faults, new attacks | spam, familiar fraud, a common defect |
 #
-# ## 9. The hybrid, in four phases
+# ### The hybrid, in four phases
 #
 # You need not choose once and for all. A real system can grow from one into the other:
 #
@@ -838,7 +717,57 @@ who_wins
 # 3. **Learn.** When the verdicts hold a few dozen frauds, train a classifier on them, and retrain it as more arrive.
 # 4. **Run both.** Give the classifier most of the queue, and keep some places for the detector, to find what is new.
 #
-# Let us run a bank in this way for eight months. It has about 10,000 payments a month, and can review 100. Account takeover is invented in
+# One blind spot remains. Nobody reviews a payment that neither model suspects, so these labels can tell you your
+# precision, and never your recall. For that you need customers' complaints, or reviews of a random sample.
+
+# %% [markdown]
+# ## Further reading
+#
+# The exercises and the quiz do not depend on these side-roads.
+#
+# ### The trial, on real data
+#
+# We designed the pumps, so here are four tables that we did not design: lesson 10's, from the UCI repository
+# (W. Wolberg; V. Sigillito and others; A. Srinivasan; J. Catlett). We train on half of up to 2,000 rows, with and
+# without its anomalies, and report the AUC on the other half.
+
+
+# %%
+def real_trial(name: str, clean: bool, detector: Detector, seed: int = 0) -> float:
+    """The AUC on one half of a real table, after learning from the other half."""
+    points, odd = labelled(real_tables[name].sample(frac=1, random_state=seed)[:2000])
+    known = points[::2][odd[::2] == 0] if clean else points[::2]
+    return roc_auc_score(odd[1::2], detector(known, points[1::2]))
+
+
+real_tables = {name: load(name) for name in ("breastw", "ionosphere", "satellite", "shuttle")}
+real = pd.DataFrame(
+    {
+        (log, table): {name: real_trial(table, clean, d) for name, d in DETECTORS.items()}
+        for log, clean in (("clean", True), ("as it comes", False))
+        for table in real_tables
+    }
+).T
+real.round(2)
+
+# %% [markdown]
+# With clean training data, the k-NN distance is at or near the top on every table. With the anomalies left in, LOF
+# falls to 0.36 on `breastw`, worse than guessing: the malignant samples are many, and no lonelier than one another.
+# The forest, last on our engines, is then first on `breastw` and `shuttle`. Outlier detection is what it was made for.
+#
+# Such a trial compares *settings* as much as methods. Our SVM fences in 90% of a table of which a third is
+# malignant. Allow it to leave half outside, and it recovers:
+
+# %%
+round(real_trial("breastw", False, partial(one_class_svm, nu=0.5)), 2)
+
+# %% [markdown]
+# The Gaussian has sturdier relatives too. For several ovals, use minus the `score_samples` of lesson 05's
+# `GaussianMixture`. If a large group of anomalies has stretched the oval, `EllipticEnvelope` ignores them.
+#
+# ### The hybrid, for eight months
+#
+# Let us run the four phases at a simulated bank, which has about 10,000 payments a month and can review 100. Account takeover is invented in
 # month 5. The classifier starts in month 3, and sees only the labels of reviewed payments. As those are all odd ones, we add 1,000 random payments
 # and *assume* that they are honest, which about 99% are. (`nlargest` takes the rows with the highest values in a column.)
 
@@ -882,39 +811,36 @@ label_supply.months(queues, "account takeover", arrives=5)
 # see it: 9 cases in month 5, against the detector's 25. It does catch up, since each case that strays into its queue becomes a label. The hybrid
 # catches 18 at once, gives up little on the old kinds, and ends with 327.
 #
-# Call `bank_months` with `seed=20`, and with `seed=50`, for two other banks. The order stays the same, but the hybrid's lead over the classifier shrinks to a handful. Think of the detector's places as
-# insurance: cheap in a quiet month, and useful in the month when something new begins.
-#
-# One blind spot remains. Nobody reviews a payment that neither model suspects, so these labels can tell you your precision, and never your recall. For that you
-# need another source, such as customers' complaints, or reviews of a random sample.
-#
+# At other banks (`seed=20` or `seed=50`) the order stays the same, but the hybrid's lead over the classifier shrinks to a handful.
+# The detector's places are insurance: cheap in a quiet month, and useful when something new begins.
+
+# %% [markdown]
 # ## Exercises
 #
 # Replace each `...` with your answer and run the cell. You may use any function from the lesson.
 #
-# ### Exercise 1: a ceiling on precision
+# ### Exercise 1: a LOF by hand
 #
-# A bank has 284,315 honest payments and 492 frauds. It fits a detector on the honest ones, sets contamination to 0.002 "because about 0.2% are fraud", and
-# evaluates on all the payments. Suppose that it catches *every* fraud. What is its precision, to three decimals?
+# A reading has a loneliness of 6. Its three neighbours have lonelinesses of 1, 3 and 4. What is its LOF?
 
 # %% tags=["exercise"]
-best_precision = ...
+hand_lof = ...
 
-check("11.1", best_precision)
+check("11.1", hand_lof)
 
 # %% [markdown] tags=["solution"]
 # <details><summary>Hint</summary>
 #
-# > The contamination fixes the number of false alarms. Precision is the catches over all the flags.
+# > Compare the reading with each neighbour in turn. Take the mean last.
 #
 # </details>
 # <details><summary>Solution</summary>
 #
 # ```python
-# best_precision = 492 / (492 + 0.002 * 284_315)
+# hand_lof = (6 / 1 + 6 / 3 + 6 / 4) / 3
 # ```
 #
-# The bank has ordered about 569 false alarms, so no detector, however good, can pass a precision of 0.464. It should try far smaller contaminations.
+# That is 3.17. The one neighbour in a crowd supplies most of it.
 #
 # </details>
 
@@ -1013,8 +939,8 @@ check("11.4", trimmed)
 #     return detector(known[~flags(own, own, share)], points)
 # ```
 #
-# On the three pumps with 25 isolated points in training, trimming 5% lifts LOF from 0.82 to 0.97. It does nothing for the rare group (0.05): what is masked
-# is not flagged, and so is not trimmed.
+# Try it in the trial, with 25 anomalies in training. On isolated points, trimming 5% lifts LOF from 0.90 to 0.99. It does
+# nothing for the rare group (0.09): what is masked is not flagged, and so is not trimmed.
 #
 # </details>
 

@@ -24,9 +24,9 @@ TRIMMED = "def trimmed(d, known, points, share):\n own = d(known, known)\n retur
 
 class TestLesson(LessonContract):
     wrong_answers = [
-        (1, "best_precision = 1", "the recall"),
-        (1, "best_precision = 0.865", "all the flags: the false alarms"),
-        (1, "best_precision = 0.536", "the rest"),
+        (1, "hand_lof = 2.25", "averaged the neighbours first"),
+        (1, "hand_lof = 4 / 9", "upside down"),
+        (1, "hand_lof = 9.5", "the sum"),
         (2, AT + "y[np.argsort(s)[:places]].mean()", "lowest scores"),
         (2, AT + "y[np.argsort(-s)[:places]].sum() / y.sum()", "the recall"),
         (3, RARITY + "[(normal <= s).mean() for s in scores]", "ties"),
@@ -41,7 +41,7 @@ class TestLesson(LessonContract):
         (5, "my_detector = lambda known, points: points[:, 0] / 0", "infinite"),
     ]
     other_right_answers = [
-        (1, "best_precision = 0.464"),
+        (1, "hand_lof = 3.17"),
         (2, AT + "y[s >= np.sort(s)[-places]].mean()"),
         (3, RARITY + "np.searchsorted(np.sort(normal), scores) / len(normal)"),
         (4, TRIMMED + "d(known[own <= np.quantile(own, 1 - share)], points)"),
@@ -124,8 +124,8 @@ def test_tuning_the_forest(lesson):
     curves = f1_curves(lesson, lesson.forest, lesson.validations)
     assert {lesson.CONTAMINATIONS[best] for best in curves.argmax(axis=1)} == {0.02}
     lesson.says(f"it is only {curves[0].max():.2f}")
-    assert f"F1 is {curves[0].max():.2f}" in lesson.tuning_forest.sentence(contamination=0.02)
-    assert "catches 0 of" in lesson.tuning_forest.sentence(contamination=0.002)
+    assert f"F1 is {curves[0].max():.2f}" in lesson.tuning.sentence(contamination=0.02)
+    assert "catches 0 of" in lesson.tuning.sentence(contamination=0.002)
     queue = np.argsort(-lesson.val_scores["isolation forest"])
     first_fault = lesson.val_labels[queue].argmax()
     lesson.says(f"{first_fault} of them outrank every fault")
@@ -139,6 +139,8 @@ def test_tuning_the_gaussian(lesson):
     lesson.says(f"Q, by {q:.1f} to {p:.1f}")
     curves = f1_curves(lesson, lesson.gaussian, lesson.validations)
     lesson.says(f"F1 reaches {curves[0].max():.2f}")
+    shown = lesson.tuning.sentence(name="Gaussian", contamination=0.0005)
+    assert f"F1 is {curves[0].max():.2f}" in shown
     lesson.says(f"from {curves[:, 0].min():.2f} to {curves[:, 0].max():.2f}")
     assert np.flatnonzero(curves[0] == curves[0].max()).tolist() == [0, 1, 2]
     with lesson.edited("known.T @ known / len(known)", "np.eye(known.shape[1])"):
@@ -163,14 +165,12 @@ def test_choosing_and_testing(lesson):
 
 
 def test_the_tempting_plan(lesson):
-    gaussian, forest, ten, one = (row for _, row in lesson.plan.iterrows())
-    for row in (gaussian, forest):
-        assert row["reported false alarms"] == 100 and 70 < row["fresh false alarms"] < 130
-    assert one["reported average precision"] == pytest.approx(1)
-    lesson.says(
-        f"we order {ten['reported false alarms']:.0f} and get {ten['fresh false alarms']:.0f}"
-    )
-    lesson.says(f"flags {one['fresh false alarms']:,.0f} of 10,000")
+    gaussian, ten, one = (column for _, column in lesson.plan.items())
+    assert len(lesson.all_healthy) == len(lesson.fresh_healthy) == 10_000
+    assert gaussian["reported"] == 100 and 70 < gaussian["fresh"] < 130
+    assert one["reported"] == 0
+    lesson.says(f"we order {ten['reported']} and get {ten['fresh']}")
+    lesson.says(f"flags {one['fresh']:,} of 10,000")
 
 
 def test_who_pays(lesson):
@@ -180,22 +180,38 @@ def test_who_pays(lesson):
     lesson.says(f"does best at {best}, where F1 is a dismal {table['F1'][best]}")
 
 
-def test_the_trial(lesson):
+def precision(lesson, detector, kind, in_training, seeds=(2, 4, 6)):
+    """The mean average precision on some pumps. The explorer's is seed 0."""
+    results = []
+    for seed in seeds:
+        known, _ = lesson.readings(kind, in_training, seed)
+        points, odd = lesson.readings(kind, 25, seed + 1)
+        results.append(average_precision_score(odd, detector(known, points)))
+    return np.mean(results)
+
+
+def league(lesson, kind, in_training, seeds):
+    detectors = lesson.DETECTORS.items()
+    return pd.Series({n: precision(lesson, d, kind, in_training, seeds) for n, d in detectors})
+
+
+@pytest.mark.parametrize("seeds", [(0,), (2, 4, 6)])
+def test_the_trial_on_its_own_pump_and_on_others(lesson, seeds):
     assert lesson.KINDS == pumps.KINDS
-    clean, dirty = lesson.league.loc["clean"], lesson.league.loc["25 in training"]
-    for kind in ("isolated points", "rare group"):
-        assert clean.loc[kind].drop("isolation forest").min() > 0.9
-        assert clean.loc[kind, "isolation forest"] < 0.75
-    gap = clean.loc["in the gap"]
+    isolated, gap, local, group, regime = (league(lesson, k, 0, seeds) for k in lesson.KINDS)
+    for easy in (isolated, group):
+        assert easy.drop("isolation forest").min() > 0.9 and easy["isolation forest"] < 0.75
     assert gap["Gaussian"] < 0.1 and gap["one-class SVM"] < 0.4 and gap["k-NN distance"] > 0.9
-    local = clean.loc["local outliers"]
-    lesson.says(f"{local['LOF']:.2f}, where the next best has {local.drop('LOF').max():.2f}")
-    before, after = clean.loc["rare group"], dirty.loc["rare group"]
-    lesson.says(f"falls from {before['k-NN distance']:.2f} to {after['k-NN distance']:.2f}")
-    assert after["Gaussian"] > 0.95 and after.drop("Gaussian").max() < 0.3
-    assert clean.loc["change of regime"].max() < 0.15
-    strays = (table.loc["isolated points", "isolation forest"] for table in (clean, dirty))
-    lesson.says("*help* it, from {:.2f} to {:.2f}".format(*strays))
+    assert local["LOF"] > 0.95 and local.drop("LOF").max() < 0.55
+    masked = league(lesson, "rare group", 25, seeds)
+    assert masked["Gaussian"] > 0.95 and masked.drop("Gaussian").max() < 0.3
+    if seeds == (0,):
+        lesson.says(f"{local['LOF']:.2f}, where the next best has {local.drop('LOF').max():.2f}")
+        before, after = group["k-NN distance"], masked["k-NN distance"]
+        lesson.says(f"falls from {before:.2f} to {after:.2f}")
+        shown = lesson.trial.sentence(kind="rare group", in_training=25)
+        assert f"k-NN distance {after:.2f}" in shown
+    assert regime.max() < (0.3 if seeds == (0,) else 0.15)
 
 
 def test_the_gaussians_relatives(lesson):
@@ -205,9 +221,9 @@ def test_the_gaussians_relatives(lesson):
     def envelope(known, points):
         return -EllipticEnvelope(random_state=0).fit(known).score_samples(points)
 
-    assert lesson.mean_precision(mixture, "in the gap", 0) > 0.9
-    assert lesson.mean_precision(lesson.gaussian, "rare group", 150) < 0.8
-    assert lesson.mean_precision(envelope, "rare group", 150) > 0.9
+    assert precision(lesson, mixture, "in the gap", 0) > 0.9
+    assert precision(lesson, lesson.gaussian, "rare group", 150) < 0.8
+    assert precision(lesson, envelope, "rare group", 150) > 0.9
 
 
 def test_the_real_tables(lesson):
@@ -273,10 +289,13 @@ def test_what_labels_buy(lesson):
     first_win = [next(n for n in counts if r[n][0] > r[n][2]) for r in results.values()]
     assert first_win == [15, 50, 15]
     assert all(row[1] < row[3] for rows in results.values() for row in rows.values())
-    testing, stolen = results["card testing"], results["stolen card"]
-    lesson.says(f"to {testing[15][0]}% of the known fraud, against the forest's {testing[15][2]}%")
-    lesson.says(f"only {testing[150][1]}% of the card testing")
-    lesson.says(f"it catches {stolen[2][2]}% of the rest")
+    takeover, stolen = results["account takeover"], results["stolen card"]
+    assert lesson.who_wins.values["new"] == "account takeover"
+    few, many = takeover[15], takeover[150]
+    lesson.says(f"to {few[0]}% of the known fraud, against the forest's {few[2]}%")
+    lesson.says(
+        f"catches {many[1]}% of the takeovers, and the forest, with none, catches {many[3]}%"
+    )
     lesson.says(f"only {stolen[2][3]}% of the stolen cards")
 
 
@@ -306,16 +325,16 @@ def test_the_hybrid_at_other_banks(lesson, seed):
 
 
 def test_the_solutions_remarks(lesson):
-    lesson.says(f"about {0.002 * 284_315:.0f} false alarms")
-    lesson.says(f"a precision of {lesson.after(lesson.solution(1))['best_precision']:.3f}")
+    lesson.says(f"That is {lesson.after(lesson.solution(1))['hand_lof']:.2f}")
     at = partial(lesson.after(lesson.solution(2))["precision_at"], lesson.val_labels, places=10)
     scores = lesson.val_scores
     lesson.says(f"gets {at(scores['Gaussian'])} and the forest {at(scores['isolation forest'])}")
     trimmed = partial(lesson.after(lesson.solution(4))["trimmed"], lesson.lof, share=0.05)
-    before = lesson.league.loc[("25 in training", "isolated points"), "LOF"]
+    before = precision(lesson, lesson.lof, "isolated points", 25, [0])
     after, group = (
-        lesson.mean_precision(trimmed, k, 25) for k in ("isolated points", "rare group")
+        precision(lesson, trimmed, k, 25, [0]) for k in ("isolated points", "rare group")
     )
+    assert group < precision(lesson, lesson.lof, "rare group", 25, [0]) + 0.01
     lesson.says(f"from {before:.2f} to {after:.2f}")
     lesson.says(f"the rare group ({group:.2f})")
     by_k = [lesson.lof(lesson.dirty_log, lesson.practice_points, k) for k in (30, 60, 250)]

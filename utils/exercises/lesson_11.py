@@ -10,29 +10,29 @@ from utils.data import load
 from utils.exercises.checking import Wrong
 from utils.exercises.comparing import compare, compare_value, run
 
-_HONEST, _FRAUDS = 284_315, 492
 _WANTED = 0.85
 
 _Detector = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 def exercise_1(answer: Any) -> str:
-    false_alarms = 0.002 * _HONEST
+    own, theirs = 6, np.array([1, 3, 4])
     compare_value(
         answer,
-        _FRAUDS / (_FRAUDS + false_alarms),
-        "Count the false alarms, then divide the catches by all the flags. Give three decimals.",
+        (own / theirs).mean(),
+        "Divide the reading's loneliness by each neighbour's, and average. Give two decimals.",
         {
-            "That is the recall. The detector also flags 0.2% of the honest payments.": 1,
-            "That is the number of false alarms. Now work out the precision.": false_alarms,
-            "Divide by all the flags: the false alarms and the catches.": _FRAUDS / false_alarms,
-            "That is the share of the flags that are false. Precision is the rest.": (
-                false_alarms / (_FRAUDS + false_alarms)
+            "You averaged the neighbours first. LOF is the mean of three ratios.": (
+                own / theirs.mean()
             ),
+            "Your ratios are upside down: a lonelier reading gets a higher LOF.": (
+                (theirs / own).mean()
+            ),
+            "That is the sum of the ratios. LOF is their mean.": (own / theirs).sum(),
         },
-        tolerance=0.002,
+        tolerance=0.005,
     )
-    return "More than half of the alarms are false, and the threshold alone is to blame."
+    return "It is about three times as lonely as its neighbours."
 
 
 def exercise_2(answer: Any) -> str:
@@ -122,7 +122,9 @@ def exercise_4(answer: Any) -> str:
             ),
         },
     )
-    return "Try mean_precision(partial(trimmed, lof, share=0.05), 'isolated points', 25)."
+    return (
+        'Try show.trial(DETECTORS | {"LOF": partial(trimmed, lof, share=0.05)}, KINDS, readings).'
+    )
 
 
 def _readings(kind: str, anomalies: int, seed: int) -> tuple[np.ndarray, np.ndarray]:

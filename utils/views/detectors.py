@@ -85,8 +85,7 @@ def _key_passed(ax: Axes) -> None:
 
 
 def tuning(
-    name: str,
-    detector: Detector,
+    detectors: dict[str, Detector],
     training: np.ndarray,
     validations: list[Labelled],
     contaminations: list[float],
@@ -95,16 +94,23 @@ def tuning(
     """Contamination against F1, on the first validation set and on others like it."""
     sets = [(np.array(points), np.array(labels)) for points, labels in validations]
     window = Window.around(np.vstack([points for points, _ in sets]), 0.05)
-    own, *scores, grid = _with_map(detector, window, training, training, *(p for p, _ in sets))
-    thresholds = np.quantile(own, 1 - np.array(contaminations))
-    outlines = [_passed(window, grid, threshold) for threshold in thresholds]
-    flags = [each > thresholds[:, np.newaxis] for each in scores]
-    f1s = [2 * (f @ y) / (f.sum(axis=1) + y.sum()) for f, (_, y) in zip(flags, sets, strict=True)]
 
-    def view(figure: Figure, batch: int) -> Draw:
+    def sweep(detector: Detector) -> tuple[list[Path], list[np.ndarray]]:
+        """The border at each contamination, and each set's flags there."""
+        own, *scores, grid = _with_map(detector, window, training, training, *(p for p, _ in sets))
+        thresholds = np.quantile(own, 1 - np.array(contaminations))
+        outlines = [_passed(window, grid, threshold) for threshold in thresholds]
+        return outlines, [each > thresholds[:, np.newaxis] for each in scores]
+
+    sweeps = {name: sweep(detector) for name, detector in detectors.items()}
+
+    def view(figure: Figure, name: str, batch: int) -> Draw:
+        outlines, flags = sweeps[name]
+        pairs = zip(flags, sets, strict=True)
+        f1s = [2 * (f @ y) / (f.sum(axis=1) + y.sum()) for f, (_, y) in pairs]
         (points, labels), f1 = sets[batch - 1], f1s[batch - 1]
         ax, curve = figure.subplots(1, 2)
-        _frame(ax, window, _ENGINE, f"Validation set {batch}")
+        _frame(ax, window, _ENGINE, f"The {name} on validation set {batch}")
         _classes(ax, points, labels, "faulty", 3)
         _key_passed(ax)
         key_below(ax, "flagged")
@@ -133,9 +139,10 @@ def tuning(
 
     controls = {
         "contamination": slider("Contamination", contaminations, opening, "{:g}"),
+        "name": choice("Detector", detectors),
         "batch": slider("Validation set", range(1, len(sets) + 1)),
     }
-    return Explorer(f"Tuning {name}", view, controls, size=(9, 4))
+    return Explorer("Tuning a detector", view, controls, size=(9, 4))
 
 
 def near_and_far(
