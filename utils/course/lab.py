@@ -3,6 +3,7 @@
 import os
 import secrets
 import sysconfig
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -12,6 +13,8 @@ from jupyterlab.labapp import LabApp
 
 from utils.course import CommandError
 
+_SLIDE_EXTENSIONS = ("@deathbeds/jupyterlab-deck", "@deathbeds/jupyterlab-font")
+
 
 class OwnKernelOnly(KernelSpecManager):
     """With nowhere to look for kernels, Jupyter offers the running Python as `python3`."""
@@ -20,14 +23,17 @@ class OwnKernelOnly(KernelSpecManager):
         return []
 
 
-def launch(lesson: Path, extra_options: list[str]) -> None:
-    """Serve the lesson's folder until the user stops the server."""
-    settings = _settings(lesson)
+def launch(
+    lesson: Path, extra_options: list[str], for_slides: dict[str, object] | None = None
+) -> None:
+    """Serve the lesson's folder until the user stops the server. Slides bring more settings."""
+    settings = _settings(lesson) | (for_slides or {})
+    command = "present" if for_slides else "start"
     fixed = {name.rpartition(".")[2] for name in settings}
     for option in extra_options:
         name = option.partition("=")[0]
         if name.startswith("-") and name.lstrip("-").rpartition(".")[2] in fixed:
-            raise CommandError(f"start sets {name} itself. To choose it, run `jupyter lab`.")
+            raise CommandError(f"{command} sets {name} itself. To choose it, run `jupyter lab`.")
     # So that `!pip` in a cell, and `mlsteps` in a terminal, belong to this environment.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     # Command-line options beat every config file. The server runs in this process, so the
@@ -35,14 +41,20 @@ def launch(lesson: Path, extra_options: list[str]) -> None:
     options = [f"--{name}={value}" for name, value in settings.items()]
     server = LabApp.initialize_server(argv=[*options, *extra_options])
     server.identity_provider.token_generated = True  # or the printed address leaves it out
-    server.web_app.settings["page_config_hook"] = _without_announcements
+    server.web_app.settings["page_config_hook"] = partial(_page, slides=bool(for_slides))
     server.start()
 
 
-def _without_announcements(_: object, page: dict[str, Any]) -> dict[str, Any]:
-    """Even with no news to fetch, JupyterLab would cover the lesson with an offer of news."""
+def _page(_: object, page: dict[str, Any], *, slides: bool) -> dict[str, Any]:
+    # Even with no news to fetch, JupyterLab would cover the lesson with an offer of news.
     disabled = [*page["disabledExtensions"], "@jupyterlab/apputils-extension:announcements"]
-    return page | {"disabledExtensions": disabled}
+    # The deck's toolbar button would show a student the whole lesson as one slide.
+    extensions = [
+        extension
+        for extension in page["federated_extensions"]
+        if slides or not extension["name"].startswith(_SLIDE_EXTENSIONS)
+    ]
+    return page | {"disabledExtensions": disabled, "federated_extensions": extensions}
 
 
 def _settings(lesson: Path) -> dict[str, object]:
