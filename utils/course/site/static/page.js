@@ -1,0 +1,31 @@
+// Enlarge pictures, let a keyboard reach whatever scrolls sideways, and go to a search's match.
+
+addEventListener("DOMContentLoaded", () => {
+  for (const button of document.querySelectorAll("button.enlarge")) {
+    const figure = button.closest(".explorer, .chart");
+    button.onclick = () => button.setAttribute("aria-pressed", figure.classList.toggle("enlarged"));
+  }
+
+  const watcher = new ResizeObserver((entries) => {
+    for (const { target } of entries) {
+      if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+      else target.removeAttribute("tabindex");
+    }
+  });
+  const wide = "pre, .output, .table-wrapper, .math-wrapper, .formula, .picture";
+  for (const element of document.querySelectorAll(wide)) watcher.observe(element);
+  document.fonts.addEventListener("loadingdone", () => {
+    for (const formula of document.querySelectorAll(".formula")) {
+      watcher.unobserve(formula);
+      watcher.observe(formula);
+    }
+  });
+});
+
+addEventListener("load", () => {
+  const matches = [...document.querySelectorAll("article .highlighted")];
+  const match = matches.find((element) => !element.closest("details")) ?? matches[0];
+  if (!match || location.hash) return;
+  match.closest("details")?.setAttribute("open", "");
+  match.scrollIntoView({ block: "center", behavior: "instant" });
+});
