@@ -14,6 +14,7 @@ from utils.data.tables.messages import Notes, TableError, counted, listing, quot
 from utils.data.tables.numerals import Numeral, numeral
 from utils.data.tables.shapes import example
 from utils.data.tables.survey import OTHER_WORDS, Survey
+from utils.data.tables.totals import is_total_label, totals_error
 
 TRUTH = dict.fromkeys(["true", "vrai", "wahr", "verdadero", "cert", "vero"], True)
 TRUTH |= dict.fromkeys(["false", "faux", "falsch", "falso", "fals"], False)
@@ -72,7 +73,7 @@ def _judge(name: str, place: int, survey: Survey, notes: Notes) -> Column:
         elif not column.values and name not in options.text:
             column.kind = "empty"
     if spellings := sorted({gap.strip() for gap in column.gaps} - {""}):
-        undo = " To keep a column as it is written, name it in text=[...]."
+        undo = f" To keep the text as it is, pass {options.plus('text', name)}."
         can_undo = column.kind in ("text", "empty") and not set(spellings) <= set(options.missing)
         notes.about(name, f"read {listing(spellings)} as a gap.{undo * can_undo}")
     return column
@@ -166,7 +167,8 @@ def _settle_misfits(column: Column, fits: Callable[[str], bool], survey: Survey)
     cells = survey.cells(
         column.place, lambda shape: shape not in column.gaps and not fits(example(shape))
     )
-    if name in (*options.numbers, *options.dates):
+    is_kept_total = options.keep_rows and all(map(is_total_label, misfits))
+    if name in (*options.numbers, *options.dates) or is_kept_total:
         if kind == "numbers":  # pandas itself makes a gap of what is not a date
             column.gaps |= {text for _, text in cells}
         column.values -= Counter(misfits)
@@ -176,6 +178,8 @@ def _settle_misfits(column: Column, fits: Callable[[str], bool], survey: Survey)
     count = sum(misfits.values())
     found = dict(islice(cells, min(count, 200)))
     (row, text), words = next(iter(found.items())), list(dict.fromkeys(found.values()))
+    if all(map(is_total_label, words)) and count <= 50:
+        raise totals_error(list(found), f"it has {quoted(text)} in column {quoted(name)}", options)
     first_row, first_cells = survey.header.first_data
     if (
         row == first_row
@@ -192,10 +196,12 @@ def _settle_misfits(column: Column, fits: Callable[[str], bool], survey: Survey)
     choices = [f"{options.plus(kind, name)} to read whatever does not fit as a gap"]
     if len(words) <= 5 and len(misfits) <= 5 and OTHER_WORDS not in misfits and count <= 200:
         choices.insert(0, f"{options.plus('missing', *words)} if that means a gap")
+    if count <= 30 and (last := max(found)) in survey.header.rivals:
+        choices.append(f"header_row={last} if the table starts there")
     if count <= 5:
         choices.append(f"{options.plus('skip_rows', *found)} to leave such rows out")
     raise TableError(
-        f"Column {quoted(name)} holds {kind}, but {counted(count, 'cell')} written otherwise, "
+        f"Column {quoted(name)} holds {kind}, but has {counted(count, 'cell')} of another form, "
         f"{'such as' if count > 1 else 'namely'} {quoted(text)} in row {row}. Pass "
         f"{', '.join(choices)}, or {options.plus('text', name)} to keep the column as text."
     )

@@ -20,12 +20,12 @@ MONTHS = [
     "december décembre decembre dezember diciembre desembre dicembre",
 ]
 WORD = r"[^\W\d]+"
-JOIN = r"(?:er|st|nd|rd|th)?[-/., ]{0,2}(?:del? |d['’]|of )?"
+JOIN = r"[-/., ]{0,2}(?:del? |d['’]|of )?"
 # A group named after a strptime code stands for that code. A and B are day and month, in
 # an order that only the whole column can tell.
 TIME = (
     r"(?:(?:T|,? +)(?P<H>\d\d?)[:h](?P<M>\d\d)(?::(?P<S>\d\d)(?:[.,](?P<f>\d{1,9}))?)?"
-    r"(?: ?(?P<p>[AaPp][Mm]))?(?: ?(?P<z>Z|[-+]\d\d:?\d\d)| UTC)?)?"
+    r"(?: ?(?P<p>[AaPp][Mm]))?(?: ?(?P<z>Z|[-+]\d\d(?::?\d\d)?)| UTC)?)?"
 )
 YEAR = r"(?:(?P<Y>\d{4})|(?P<y>\d\d))"
 LAYOUTS = [
@@ -35,7 +35,7 @@ LAYOUTS = [
         rf"(?P<A>\d\d?)([-/])(?P<B>\d\d?)\2{YEAR}",
         r"(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?(?P<Y>\d{4})",
         r"(?P<d>\d\d)\.(?P<m>\d\d)\.(?P<y>\d\d)",
-        rf"(?P<d>\d\d?){JOIN}(?P<name>{WORD}?){JOIN}{YEAR}",
+        rf"(?P<d>\d\d?)(?:er|st|nd|rd|th)?{JOIN}(?P<name>{WORD}){JOIN}{YEAR}",
         rf"(?P<name>{WORD})\.? (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<Y>\d{{4}})",
         rf"(?P<name>{WORD})\.?(?:-| | de )(?P<Y>\d{{4}})",
     )

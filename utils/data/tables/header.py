@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import median_high
 
 from utils.data.tables import limits
@@ -22,6 +22,7 @@ class Header:
     row: int  # the last row that is not data; 0 if there is none
     cells: list[str]  # empty if the file has no header
     first_data: Row
+    rivals: set[int]  # later rows of labels that follow an empty row
     extra_lines: int  # line breaks inside the cells down to `row`
 
 
@@ -63,34 +64,50 @@ def find_header(rows: Iterable[list[str]], options: Options, notes: Notes) -> He
     data = [(number, cells) for number, cells in top if number > row]
     if chosen is None:
         _check_is_not_data((row, cells), data)
+        _check_skips_no_data(row, top)
     if not data:
         raise TableError(f"The file has column names ({listing(filled(cells))}) but no rows.")
     if above := {number: filled(cells)[0] for number, cells in top if number < row}:
         notes.add(f"Skipped {named('row', above)}, above the header: {listing(above.values())}.")
     extra_lines = sum(breaks for number, breaks in line_breaks.items() if number <= row)
-    return Header(row, cells, data[0], extra_lines)
+    rivals = {
+        number
+        for (before, _), (number, labels) in pairwise(top)
+        if number > max(before + 1, row) and _are_names(filled(labels))
+    }
+    return Header(row, cells, data[0], rivals, extra_lines)
 
 
 def _likeliest(top: list[Row]) -> int:
-    """The header's place: the first row of about the table's width, unless a fuller row of
+    """The header's place: the first row of about the table's width, unless a better row of
     labels follows, as it does below export details or the names of groups of columns."""
-    widths = [len(filled(cells)) for _, cells in top]
+    texts = [filled(cells) for _, cells in top]
+    widths = list(map(len, texts))
     usual = median_high(widths[len(widths) // 2 :])
     first = next(place for place, width in enumerate(widths) if width > usual / 2)
-    for place in range(min(len(top) - 1, first + 30)):
-        (number, cells), below = top[place], top[place + 1 : place + 6]
-        if not all(map(_is_label, filled(cells))) and not _is_series(cells):
+    # A header with many blank names is still the last row of labels before the values.
+    if first and any(map(is_value, texts[first])) and not _are_names(texts[first]):
+        is_title = widths[first - 1] == 1 and top[first - 1][1][0].strip()
+        if not is_title and _are_names(texts[first - 1]):
+            return first - 1
+    # pandas and R leave just the first name blank, so there the next row is fuller by one.
+    lacks_corner = not top[first][1][0].strip() and all(map(str.strip, top[first][1][1:]))
+    for place in range(first + 1, min(len(top) - 1, first + 30)):
+        gain = widths[place] - max(widths[:place])
+        if gain < 0 or not _are_names(texts[place]):
             continue
-        if widths[place] <= max(widths[:place], default=0):
-            continue
-        heads_values = any(is_value(cell) for _, row in below for cell in row)
-        stands_apart = place > 0 and number > top[place - 1][0] + 1
-        if place > first and (heads_values or stands_apart):
+        stands_apart = top[place][0] > top[place - 1][0] + 1
+        heads_values = any(is_value(text) for row in texts[place + 1 : place + 6] for text in row)
+        if gain > lacks_corner and (heads_values or stands_apart):
             return place
-        # A header with many blank names is still the last row of labels before the values.
-        if place == first - 1 and widths[place] > 1 and any(map(is_value, top[first][1])):
-            return first if _is_series(top[first][1]) else place
+        values_begin = all(map(is_value, texts[place + 1])) and not is_value(texts[place - 1][0])
+        if stands_apart and values_begin:
+            return place
     return first
+
+
+def _are_names(texts: list[str]) -> bool:
+    return all(map(_is_label, texts)) or _is_series(texts)
 
 
 def _is_label(cell: str) -> bool:
@@ -103,7 +120,7 @@ def _is_series(cells: list[str]) -> bool:
     if len(texts) < 2 or not all(re.fullmatch(r"\d{1,4}", text) for text in texts):
         return False
     values = list(map(int, texts))
-    steps = {after - before for before, after in zip(values, values[1:], strict=False)}
+    steps = {after - before for before, after in pairwise(values)}
     are_years = min(values) >= 1900 and max(values) <= 2100 and steps in ({1}, {-1}, {5}, {10})
     return are_years or (values[0] == 0 and steps == {1} and len(values) == len(filled(cells)))
 
@@ -122,6 +139,16 @@ def _check_is_not_data(header: Row, data: list[Row]) -> None:
             "should be. If the file has no header, pass header_row=0. If these are the names, "
             f"pass header_row={number}."
         )
+
+
+def _check_skips_no_data(header_row: int, top: list[Row]) -> None:
+    for number, cells in top:
+        if number < header_row and len(filled(cells)) > 1 and all(map(is_value, filled(cells))):
+            raise TableError(
+                f"Row {header_row} looks like the header, but row {number} above it holds data. If "
+                f"the file has two tables, save each by itself, or pass header_row={header_row} to "
+                "read the lower one."
+            )
 
 
 def column_names(cells: list[str], width: int) -> dict[str, str]:

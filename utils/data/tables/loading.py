@@ -118,16 +118,16 @@ def _pandas_reads(column: Column, decimal: str, thousands: str) -> bool:
         and set(_thousands(column)) <= {thousands}
         and not column.is_padded
         and not any(n.edits or n.minus_last for n in column.numerals)
-        and not any(_is_beyond_pandas(n.digits) for n in column.numerals)
+        and not any(_is_beyond_pandas(n.digits, decimal) for n in column.numerals)
         and not column.misfits
         # pandas matches such a gap by its value, so "2.5" would take 2,5 with it.
         and not any(numeral(gap.strip()) for gap in column.gaps)
     )
 
 
-def _is_beyond_pandas(digits: str) -> bool:
+def _is_beyond_pandas(digits: str, decimal: str) -> bool:
     """Whether pandas would round the number badly or make text of it."""
-    whole = re.sub(r"\D", "", re.sub(r"[.,]\d*$|[eE].*", "", digits))
+    whole = re.sub(r"\D", "", re.split(f"[{decimal}eE]", digits)[0])
     return len(whole) > 15 or not digits.isascii() or bool(re.search(r"\d{21}|[eE].?\d{3}", digits))
 
 

@@ -38,7 +38,6 @@ class Script:
             self.run(f"for name in {columns!r}:\n    table[name] = {expression}")
 
     def code(self) -> str:
-        self._names.clear()  # the converters refer back to these names, which would keep the table
         return "\n".join(self.steps) + "\n"
 
 

@@ -38,6 +38,8 @@ class Survey:
         self._room: dict[int, int] = {}
         self._spans_lines = header.extra_lines > 0
 
+        if isinstance(source, TextFile):  # either count may be too high, but rarely both
+            limits.check("cells", min(source.lines * self._width, source.separators))
         rows = islice(source.shapes(), header.row, None)
         held: list[list[str]] = []  # the latest rows, which may prove to be a footer
         while batch := list(islice(rows, max(BATCH_CELLS // self._width, 50))):
@@ -54,6 +56,7 @@ class Survey:
         if not is_regular or not self.skipped.isdisjoint(range(first, self.last_row + 1)):
             rows = [cells for row, cells in enumerate(rows, first) if self._is_kept(row, cells)]
         width = max(map(len, rows), default=0)
+        limits.check("rows", self.last_row - 1)
         limits.check("columns", width)
         limits.check("cells", max(width, len(self.shapes)) * self.last_row)
         self.shapes += [Counter({"": self._count}) for _ in range(len(self.shapes), width)]
@@ -100,9 +103,8 @@ class Survey:
         self.skipped.update(self._footer)
 
     def _report(self, notes: Notes) -> None:
-        if isinstance(self.source, TextFile) and (
-            self._spans_lines or any("\n" in shape for shapes in self.shapes for shape in shapes)
-        ):
+        self._spans_lines |= any("\n" in shape for shapes in self.shapes for shape in shapes)
+        if isinstance(self.source, TextFile) and (self._spans_lines or self._footer):
             self.source.check_quotes()
         if self._long and self.options.long_rows is None:
             raise TableError(
@@ -110,6 +112,8 @@ class Survey:
                 f"because a value holds {self.source.sep!r} without quotation marks. Pass "
                 "long_rows='skip' to leave such rows out, or long_rows='keep' to put their last "
                 "cells in new columns."
+                + " If the file is one column, pass sep='\\t'."
+                * (self._width == 1)
             )
         if self._long and self.options.long_rows == "skip":
             notes.add(f"Skipped {named('row', self._long)}, with more cells than column names.")

@@ -11,14 +11,13 @@ from pathlib import Path
 from typing import IO, Any
 
 import charset_normalizer
-import clevercsv
 
 from utils.data.tables import limits
 from utils.data.tables.messages import Notes, TableError
 from utils.data.tables.numerals import numeral
 from utils.data.tables.options import Options
 from utils.data.tables.script import Progress
-from utils.data.tables.shapes import mask
+from utils.data.tables.shapes import MASK, mask
 
 BLOCK = 1 << 20
 SEPARATORS = [",", ";", "\t", "|"]
@@ -38,7 +37,7 @@ class TextFile:
             raise TableError("The file is not a workbook, so it has no sheets. Leave sheet out.")
         csv.field_size_limit(max(csv.field_size_limit(), 10 * BLOCK))
         try:
-            sample, separators = self._measure()
+            sample, counts = self._measure()
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise TableError("The gzip file is damaged or cut short. Fetch it again.") from None
         self.encoding = options.encoding or _encoding(sample)
@@ -47,10 +46,10 @@ class TextFile:
         head = next(self._blocks(), "")
         if OTHER_FORMAT.match(head):
             raise TableError(NOT_A_TABLE)
-        self.sep = options.sep or _separator(head)
+        self.sep = options.sep or _separator(head, notes)
         if self.sep != ",":
             notes.add(f"Cells are separated by {self.sep!r}.")
-        limits.check("cells", separators.get(self.sep, 0))
+        self.lines, self.separators = max(counts["\n"], counts["\r"]), counts.get(self.sep, 0)
 
     def _unpacked(self, start: float, end: float) -> Any:
         file = self.progress.open(self.path, start, end)
@@ -95,11 +94,13 @@ class TextFile:
             try:
                 while block := file.read(BLOCK):
                     block += (rest := file.readline(10 * BLOCK))
-                    if "\0" in block or len(rest) == 10 * BLOCK:
+                    if len(rest) == 10 * BLOCK:
+                        raise TableError(f"{NOT_A_TABLE} It has a line of over 10 MB.")
+                    if "\0" in block or MASK in block:  # pandas would cut a cell short at \0
                         raise TableError(
                             f"{NOT_A_TABLE} If it is UTF-16 text, pass encoding='utf-16-le'."
                             if block[1::2].count("\0") > len(block) / 4
-                            else f"{NOT_A_TABLE} It holds binary data, or one endless line."
+                            else f"{NOT_A_TABLE} It holds NUL or other binary bytes."
                         )
                     yield block
             except UnicodeError:
@@ -147,27 +148,34 @@ class TextFile:
 
 
 def _encoding(sample: bytes) -> str:
-    # A table full of symbols looks like noise, which the default threshold would reject.
-    best = charset_normalizer.from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=100).best()
-    if best is None:
+    # A table's symbols look like noise to the library, which would reject "€;€" or rank "âˆ’3"
+    # above "−3". So nothing is rejected as noise, and the order of ENCODINGS ranks the matches.
+    matches = charset_normalizer.from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=100)
+    if not matches:
         raise TableError(
             f"{NOT_A_TABLE} If it is text, name its encoding, as in encoding='mac-roman'."
         )
-    return ENCODINGS[best.encoding]
+    return ENCODINGS[min((match.encoding for match in matches), key=list(ENCODINGS).index)]
 
 
-def _separator(head: str) -> str:
+def _separator(head: str, notes: Notes) -> str:
     if declared := re.match(r'"?sep=([,;\t|:^~ ])', head, re.IGNORECASE):
         return declared[1]
     lines = list(islice((line for line in head[:100_000].split("\n") if line.strip()), 60))
     sample = "\n".join(lines)
     present = [separator for separator in SEPARATORS if separator in sample]
     if not present:
+        if len(words := {len(line.split()) for line in lines}) == 1 and min(words) > 1:
+            notes.add("Read the file as one column. If spaces separate the cells, pass sep=' '.")
         return ","
     # One column of decimal commas looks like two columns to any dialect detector.
     with_comma = [line.strip() for line in lines if "," in line]
     if present == [","] and "," not in lines[0] and all(map(numeral, with_comma)):
         return ";"
+    if len(present) == 1 and present[0] in lines[0]:
+        return present[0]
+    import clevercsv  # slow to import, and a plain file does not need it
+
     dialect = clevercsv.Detector().detect(sample, delimiters=present, method="consistency")
     if dialect and dialect.delimiter:
         return dialect.delimiter

@@ -33,10 +33,10 @@ def clean_text(script: Script, columns: list[Column], notes: Notes) -> None:
     padded, decomposed = [], []
     for name in (column.name for column in columns if column.kind in ("text", "dates", "truth")):
         values = script.table[name].dropna().unique().tolist()
-        if any(value != value.strip() for value in values):
+        if list(map(str.strip, values)) != values:
             padded.append(name)
             notes.about(name, "removed the spaces around values.")
-        if not all(unicodedata.is_normalized("NFC", value) for value in values):
+        if not unicodedata.is_normalized("NFC", " ".join(values)):
             decomposed.append(name)
             notes.about(name, "joined accents to their letters.")
     script.change(padded, "table[name].str.strip()")
@@ -61,11 +61,13 @@ def convert_dates(
             _refuse_unclear_order(name, written, rows)
         script.run(date_step(name, list(column.values), dayfirst))
         failed = written[written.notna() & script.table[name].isna()]
-        if name in options.dates or failed.empty:
+        if name in options.dates or len(failed) == column.misfits:
             order = f", {'day' if dayfirst else 'month'} first" * (name in orders)
-            zone = ", in UTC" * any("%z" in str(date_format(text)) for text in column.values)
+            formats = "".join(str(date_format(text)) for text in column.values)
+            order += ", in UTC" * ("%z" in formats)
+            order += ", two-digit years as 1969 to 2068" * ("%y" in formats)
             lost = f" Made gaps of {counted(len(failed), 'other cell')}." * (not failed.empty)
-            notes.about(name, f"read as dates{order}{zone}.{lost}")
+            notes.about(name, f"read as dates{order}.{lost}")
         elif 2 * len(failed) > written.count():  # codes that only look like dates
             script.steps.pop()
             script.table[name], column.kind = written, "text"
@@ -111,12 +113,16 @@ def convert_day_counts(
             script.change([name], f"pd.to_datetime({reading}).dt.round('s')")
             column.kind = "dates"
             notes.about(name, "read the numbers as dates.")
-        elif DATE_NAME.search(name) and values.between(*SERIAL_DAYS).all():
-            raise TableError(
-                f"Column {quoted(name)} has numbers such as {values.iloc[0]:g}, which may be a "
-                f"spreadsheet's dates. Pass {options.plus('dates', name)} if they are, or "
-                f"{options.plus('numbers', name)} if they are not."
+        elif values.between(*SERIAL_DAYS).all():
+            doubt = (
+                f"numbers such as {values.iloc[0]:g}, which may be a spreadsheet's dates. "
+                f"Pass {options.plus('dates', name)} if they are"
             )
+            if DATE_NAME.search(name):
+                raise TableError(
+                    f"Column {quoted(name)} has {doubt}, or {options.plus('numbers', name)} if not."
+                )
+            notes.about(name, f"kept {doubt}.")
 
 
 def set_types(script: Script, columns: list[Column]) -> None:

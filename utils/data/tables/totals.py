@@ -38,7 +38,7 @@ def check_totals(table: pd.DataFrame, rows: np.ndarray, options: Options) -> Non
         # Only a word that is rare in its column marks a summary: "Average" may be a rating.
         words = {text for text in words if (values == text).sum() == 1}
         distinct = values.dropna().unique().tolist()
-        words |= {text for text in distinct if len(text) < 20 and ANYWHERE.fullmatch(text)}
+        words |= set(filter(ANYWHERE.fullmatch, distinct))
         found = (
             values[values.isin(words) & ~np.isin(rows, options.keep_rows)] if words else last[:0]
         )
@@ -56,7 +56,7 @@ def check_totals(table: pd.DataFrame, rows: np.ndarray, options: Options) -> Non
             if np.isfinite(total := last_row[name])
             and np.count_nonzero((above := table[name].iloc[:-1].astype(float)).fillna(0)) > 1
             and total != 0
-            and np.isclose(above.sum(), total, rtol=1e-6, atol=0)
+            and np.isclose(above.sum(), total, rtol=1e-3, atol=0)  # cells may be rounded
         ]
     # In 1, 2, 3 the last is the sum by chance, so one small sum alone is no evidence.
     is_unlabelled = pd.isna(last_row.iloc[0]) and table.iloc[:-1, 0].notna().all()

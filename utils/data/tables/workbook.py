@@ -1,5 +1,6 @@
 """An Excel or OpenDocument workbook: its size, the sheet to read and that sheet's rows."""
 
+import math
 import re
 import warnings
 import zipfile
@@ -93,13 +94,20 @@ class Workbook:
         for batch in self._batches():
             texts = [
                 STORED_NUMBER
-                if type(cell) is float and cell == cell and not (missing and str(cell) in missing)
+                if _is_measurement(cell) and not (missing and str(cell) in missing)
                 else str(cell).replace("\0", "")
                 for row in batch
                 for cell in row
             ]
             shapes, width = mask("\0".join(texts), missing).split("\0"), len(batch[0])
             yield from (shapes[start : start + width] for start in range(0, len(shapes), width))
+
+
+def _is_measurement(cell: object) -> bool:
+    """Whether the cell is a stored number that cannot be a code."""
+    if isinstance(cell, float):
+        return not math.isnan(cell)
+    return isinstance(cell, int) and abs(cell) >= 1e20
 
 
 def _measure(path: Path, notes: Notes) -> int:
