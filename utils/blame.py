@@ -10,4 +10,5 @@ def blame(error: BaseException) -> str:
     step = (in_notebook or steps)[-1]
     (place,) = traceback.StackSummary.extract([step])
     function = step[0].f_code.co_qualname.partition(".<locals>")[0]  # not a comprehension in it
-    return f"{type(error).__name__}: {error}\nin {function}, line {place.lineno}: {place.line}"
+    headline = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return f"{headline}\nin {function}, line {place.lineno}: {place.line}"

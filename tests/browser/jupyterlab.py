@@ -73,9 +73,12 @@ class Notebook:
             expression,
         )
 
+    def kernel(self):
+        return psutil.Process(int(self.evaluate("__import__('os').getpid()")))
+
     @contextlib.contextmanager
     def kernel_paused(self):
-        kernel = psutil.Process(int(self.evaluate("__import__('os').getpid()")))
+        kernel = self.kernel()
         kernel.suspend()
         try:
             yield

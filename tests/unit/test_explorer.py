@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from tests.lessons.running import execute
-from utils.explorer import Explorer, Positions, ahead, cells, choice, remember, slider, switch
+from utils.explorer import Explorer, Positions, cells, choice, remember, slider, switch
 from utils.explorer import explorer as explorer_module
 
 
@@ -144,16 +144,17 @@ def test_dragging_stays_inside_the_panel_and_clicking_picks_the_nearest():
     assert spot.value == ((2, 3),)
 
 
-def test_neighbours_come_nearest_first_and_cover_every_control():
-    controls = {
-        "t": slider("t", np.arange(0, 1, 0.1), 0.1 + 0.2),
-        "model": choice("Model", ["a", "b"]),
-        "log": switch("Log"),
-    }
-    now = {name: control.value for name, control in controls.items()}
-    states = ahead.neighbours(controls, now, "t")
-    assert [state["t"] for state in states[:4]] == [0.4, 0.2, 0.5, 0.1]
-    assert now | {"model": "b"} in states and now | {"log": True} in states
+def test_the_control_in_use_is_prepared_nearest_first_then_every_other_control():
+    t = slider("t", np.arange(0, 1, 0.1), 0.1 + 0.2)
+    controls = {"t": t, "model": choice("Model", ["a", "b"]), "log": switch("Log")}
+    explorer = with_draw(lambda ax: lambda t, model, log: f"{t} {model} {log}", **controls)
+    sent = []
+    explorer.viewer.send = lambda message: sent.append(message["sentence"])
+    explorer.viewer.unobserve_all("wish")
+    explorer.viewer.wish = {"density": 1}
+    list(explorer._prepare())
+    assert [sentence.split()[0] for sentence in sent[:5]] == ["0.4", "0.2", "0.3", "0.5", "0.1"]
+    assert len(sent) == 12 and sent[-2:] == ["0.3 b False", "0.3 a True"]
 
 
 def test_remembered_results_last_until_a_cell_runs(monkeypatch):

@@ -1,6 +1,7 @@
 """Prepare the states that the user is likely to visit next, while the kernel is idle."""
 
 import asyncio
+import itertools
 from collections.abc import Iterator
 
 import ipywidgets as widgets
@@ -8,24 +9,27 @@ import ipywidgets as widgets
 from utils.explorer import cells
 from utils.explorer.controls import Values, stops
 
-_REACH = 12  # stops on each side, for the control in use; other controls get one
 _SECONDS_BETWEEN_FRAMES = 0.04
+_SECONDS_OF_REST = 1.0
 
 _task: asyncio.Task[None] | None = None
 
 
-def neighbours(controls: dict[str, widgets.Widget], values: Values, in_use: str) -> list[Values]:
-    """States one control away from `values`, the likeliest first."""
-    found = []
-    for name, control in controls.items():
-        options = stops(control)
-        for index, option in enumerate(options if values[name] in options else []):
-            distance = abs(index - options.index(values[name]))
-            if name == in_use and 0 < distance <= _REACH:
-                found.append((distance, -index, {**values, name: option}))
-            elif distance == 1:
-                found.append((_REACH // 2, -index, {**values, name: option}))
-    return [state for *_, state in sorted(found, key=lambda entry: entry[:2])]
+def along(
+    controls: dict[str, widgets.Widget], values: Values, name: str, reach: int = 12
+) -> list[Values]:
+    """The states up to `reach` stops away on one control, the nearest first."""
+    options = stops(controls[name])
+    if values[name] not in options:
+        return []
+    here = options.index(values[name])
+    places = [here + side * distance for distance in range(1, reach + 1) for side in (1, -1)]
+    return [values | {name: options[place]} for place in places if 0 <= place < len(options)]
+
+
+def rest() -> Iterator[None]:
+    """Turns in which `work_through` does nothing."""
+    return itertools.repeat(None, round(_SECONDS_OF_REST / _SECONDS_BETWEEN_FRAMES))
 
 
 def work_through(frames: Iterator[None]) -> None:
@@ -40,7 +44,10 @@ def work_through(frames: Iterator[None]) -> None:
             await asyncio.sleep(_SECONDS_BETWEEN_FRAMES)
             if _task is not asyncio.current_task():
                 return
-            if cells.is_quiet() and next(frames, "done") == "done":
+            try:
+                if cells.is_quiet():
+                    next(frames)
+            except (StopIteration, KeyboardInterrupt, SystemExit):
                 return
 
     _task = asyncio.get_running_loop().create_task(run())

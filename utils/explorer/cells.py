@@ -4,12 +4,15 @@ Any cell may redefine a function that a picture runs, so each cell that ends sta
 and nothing computed in one epoch is shown in the next.
 """
 
+import signal
 import time
 from collections.abc import Callable
 from functools import cache, lru_cache, wraps
 from typing import Any, Protocol, TypeVar
 
 from IPython.core.getipython import get_ipython
+
+from utils.explorer import drawing
 
 Result = TypeVar("Result")
 
@@ -56,6 +59,9 @@ def move_in(resident: Resident) -> None:
 def _listen(shell: Any) -> None:
     shell.events.register("pre_run_cell", _before_cell)
     shell.events.register("post_run_cell", _after_cell)
+    # ipykernel puts this handler back after each cell.
+    if getattr(shell.kernel, "saved_sigint_handler", None) == signal.SIG_IGN:
+        shell.kernel.saved_sigint_handler = drawing.interrupt
 
 
 def _running_cell() -> str:

@@ -2,7 +2,7 @@
 
 import base64
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
@@ -12,7 +12,8 @@ from utils.blame import blame
 from utils.explorer import ahead, cells, pictures
 from utils.explorer.browser import FillButton, Player, Screen, Viewer
 from utils.explorer.controls import Values, as_in_browser, hashable, nearest_stop
-from utils.explorer.frames import DPI, DRAWING, Frame, Painter, View, named_by
+from utils.explorer.drawing import drawing
+from utils.explorer.frames import DPI, Frame, Painter, View, named_by
 from utils.explorer.pointer import Pointer
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -69,12 +70,12 @@ class Explorer(widgets.VBox):
         self.add_class("mlsteps-explorer")
 
         self.forget()
-        self._show()
+        cells.move_in(self)
+        self._show(caught=Exception)  # an interrupt here is meant for the cell
         for name, control in controls.items():
             control.observe(lambda _, name=name: self._on_control(name), "value")
         self.viewer.observe(self._on_pointer, "pointer")
         self.viewer.observe(self._on_wish, "wish")
-        cells.move_in(self)
 
     @property
     def values(self) -> Values:
@@ -184,14 +185,14 @@ class Explorer(widgets.VBox):
     def _state(self, values: Values) -> list[Any]:
         return [as_in_browser(self.controls[name], value) for name, value in values.items()]
 
-    def _show(self) -> None:
+    def _show(self, caught: type[BaseException] = BaseException) -> None:
         """Send the present state's frame, or the error that stopped it."""
-        with DRAWING:
+        with drawing():
             try:
                 self._set(*self._settled(self.values, keep_at_end=True))
                 message, self._pointer = self._prepared(self.values)
                 self.error = None
-            except Exception as error:
+            except caught as error:
                 self.error, self._pointer = blame(error), Pointer()
                 state = self._state(self.values)
                 message = {"epoch": self.viewer.epoch, "state": state, "error": self.error}
@@ -203,12 +204,21 @@ class Explorer(widgets.VBox):
             self._show()
             yield
         values = self.values
-        wanted = [(state, 1) for state in ahead.neighbours(self.controls, values, self._in_use)]
+        wanted = [(state, 1) for state in ahead.along(self.controls, values, self._in_use)]
         wanted.insert(2, (values, self.viewer.wish["density"]))
+        yield from self._send_ahead(wanted)
+        yield from ahead.rest()  # another control may need a whole figure, and hold up a move
+        others = [name for name in self.controls if name != self._in_use]
+        for name in others:
+            yield from self._send_ahead(
+                (s, 1) for s in ahead.along(self.controls, values, name, reach=1)
+            )
+
+    def _send_ahead(self, wanted: Iterable[tuple[Values, int]]) -> Iterator[None]:
         for state, density in wanted:
             if self.comm is None or self.error:
                 return
-            with DRAWING:
+            with drawing():
                 try:
                     state, _ = self._settled(state, keep_at_end=True)
                     key = (*state.values(), density)

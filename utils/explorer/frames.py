@@ -1,7 +1,6 @@
 """Draw frames: what stays is drawn once, and what moves is painted over a copy of it."""
 
 import inspect
-import threading
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -13,6 +12,7 @@ from matplotlib.text import Text
 from PIL import Image
 
 from utils.explorer.controls import Values
+from utils.explorer.drawing import drawing
 from utils.explorer.pointer import Pointer
 
 Draw = Callable[..., str]
@@ -20,8 +20,6 @@ View = Callable[..., Draw]
 
 DPI = 100
 _STAGES_KEPT = 4
-# JupyterLab may deliver widget messages on a second thread, and renderers are shared.
-DRAWING = threading.RLock()
 
 
 class Frame(NamedTuple):
@@ -119,5 +117,5 @@ class Painter:
         self._stage = lru_cache(_STAGES_KEPT)(lambda **values: Stage(view, size, values))
 
     def paint(self, values: Values, density: int = 1) -> Frame:
-        with DRAWING:
+        with drawing():  # renderers are shared
             return self._stage(**named_by(self._view, values)).paint(values, density)

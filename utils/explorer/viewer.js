@@ -2,6 +2,7 @@
 
 const FRAMES_KEPT = 150; // more than the kernel keeps, so what it has sent is still here
 const PATIENCE_MS = 4000;
+const GONE = "Python has stopped, or is out of reach. Run the cells again to bring this picture to life.";
 const NUDGE_PIXELS = 8;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
@@ -97,7 +98,7 @@ async function render({ model: screen, el }) {
   let waiting, arrivals = 0, latestShown = 0, wishes = 0, visible = false;
 
   function show(frame) {
-    notice.textContent = frame.error ?? "";
+    notice.textContent = model.comm_live === false ? GONE : (frame.error ?? "");
     if (frame.error) return void (sentence.textContent = "");
     if (picture !== frame.image) picture.replaceWith((picture = frame.image));
     sentence.textContent = frame.sentence;
@@ -174,6 +175,10 @@ async function render({ model: screen, el }) {
   const listeners = Object.entries({
     "change:frame": () => receive(model.get("frame"), true),
     "msg:custom": (message) => receive(message, false),
+    comm_live_update: () => {
+      notice.textContent = model.comm_live ? "" : GONE;
+      refresh();
+    },
     "change:epoch": () => {
       frames.clear();
       touched = undefined;
