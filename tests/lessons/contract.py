@@ -6,7 +6,7 @@ from collections import Counter
 
 import nbformat
 
-from tests.lessons import sweep
+from tests.lessons import guide, sweep
 from tests.lessons.running import execute
 from utils.course.build import faults
 from utils.paths import NOTEBOOKS
@@ -80,6 +80,15 @@ class LessonContract:
     def test_clicks_and_drags_work_to_the_corners(self, lesson):
         for explorer in lesson.explorers:
             sweep.into_the_corners(explorer)
+
+    def test_the_teaching_guides_demonstrations_show_what_it_says(self, lesson):
+        assert lesson.number in guide.ENTRIES, "give this lesson an entry in docs/teaching.md"
+        explorers = guide.explorers_by_place(lesson)
+        for title, section, steps in guide.demonstrations(guide.ENTRIES[lesson.number]):
+            sentences = guide.perform(explorers[title, section], steps)
+            for (settings, quotations), sentence in zip(steps, sentences, strict=True):
+                for words in quotations:
+                    assert guide.quotes(sentence, words), f"{title} at {settings}: {sentence}"
 
     def test_untouched_exercises_say_so_and_solutions_pass(self, lesson):
         exercises = lesson.tagged("exercise")
