@@ -14,6 +14,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from utils.explorer import Draw, Explorer, choice, slider
 from utils.views.cluster_failures import matching
+from utils.views.lettering import literal
 from utils.views.style import GREY, INK, MARKERS, RED, colour, frame_points, plural
 
 # Given points and K, a fitted model like scikit-learn's KMeans.
@@ -50,17 +51,21 @@ def steady_labels(labellings: list[np.ndarray]) -> list[np.ndarray]:
 def elbow_and_silhouette(
     sets: Mapping[str, Table],
     fit: Fit,
-    inertia: Inertia,
+    inertia: Inertia | None,
     silhouettes: Silhouettes,
     *,
     maps: Mapping[str, Table] | None = None,
     k: int = 4,
     most_k: int = 10,
+    own_numbers: bool = False,
 ) -> Explorer:
     """Each named set is an array or a table of numbers, scaled as it should be clustered.
 
     Clusters and scores use every feature. The picture uses the first two, or else the set's entry
     in `maps`: two columns, with a row for each point. A set of more than `MOST_POINTS` is sampled.
+
+    With no `inertia`, the model's own is used. With `own_numbers`, the clusters at the opening `k`
+    have the colours of the model's own labels.
     """
     if not sets or most_k < 2:
         raise ValueError("Give at least one named set of points, and a most_k of 2 or more.")
@@ -71,9 +76,17 @@ def elbow_and_silhouette(
         points, places, title, true_distances = prepared[name]
         # A silhouette needs a cluster with two points, and each cluster a point of its own.
         ks = range(1, min(most_k, len(points) - 1, len(np.unique(points, axis=0))) + 1)
-        found = steady_labels([fit(points.copy(), count).labels_ for count in ks])
+        models = {count: fit(points.copy(), count) for count in ks}
+        found = steady_labels([model.labels_ for model in models.values()])
+        if own_numbers and k in ks:
+            swaps = matching(found[k - 1], models[k].labels_)
+            swaps = np.append(swaps, np.arange(len(swaps), most_k))
+            found = [swaps[steady] for steady in found]
         labels = dict(zip(ks, found, strict=True))
-        inertias = {count: inertia(points.copy(), labels[count].copy()) for count in ks}
+        inertias = {
+            count: inertia(points.copy(), labels[count].copy()) if inertia else model.inertia_
+            for count, model in models.items()
+        }
         scores = {
             count: np.asarray(silhouettes(points.copy(), labels[count].copy())) for count in ks[1:]
         }
@@ -137,7 +150,8 @@ def _panels(figure: Figure, survey: _Survey, most_k: int) -> Draw:
     else:
         ax.update_datalim(places)
         ax.margins(0.06)
-    ax.set(title=survey.title, xlabel=survey.places.columns[0], ylabel=survey.places.columns[1])
+    across, up = (literal(name, 34) for name in survey.places.columns)
+    ax.set(title=survey.title, xlabel=across, ylabel=up)
     for panel, curve in ((elbow, inertias), (average, means)):
         panel.plot(list(curve), list(curve.values()), "o-", color=INK, lw=1.5, markersize=4)
         panel.set(xlim=(0.4, most_k + 0.6), xticks=range(1, most_k + 1, 1 + (most_k - 1) // 10))

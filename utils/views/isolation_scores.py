@@ -2,24 +2,27 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.ticker import NullLocator
 
-from utils.explorer import Draw, Explorer, slider
+from utils.explorer import Draw, Explorer, Pointer, slider
 from utils.explorer.controls import stops
 from utils.views import score_panels
 from utils.views.coins import Scorer, Window, key_below, labelled, rings, shade, shade_key
-from utils.views.style import BLUE, GREEN, GREY, INK, dots, plural
+from utils.views.lettering import literal, short
+from utils.views.style import BLUE, GREEN, GREY, INK, ORANGE, dots, plural, segments, tint
 
 _FOREST_SIZES = [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100]
 _CONTAMINATIONS = np.arange(1, 61) / 200
 _SCORE_LIMITS = (0.15, 0.8)  # with room on the left, so that the threshold misses the names
+_OUTLINED: dict[str, Any] = {"mec": INK, "markeredgewidth": 1, "clip_on": False}
 _WATCHED = [(INK, "^"), (GREEN, "s"), (BLUE, "o")]
 
 
@@ -129,6 +132,68 @@ def flagging(
         return draw
 
     return Explorer("Contamination is a threshold", view, {"contamination": control}, size=(9, 3.7))
+
+
+class Case(NamedTuple):
+    """One unusual row. Each reason is a feature's value in words, with its part in the score."""
+
+    name: str
+    score: float
+    place: np.ndarray
+    reasons: list[tuple[str, float]]
+
+
+def review(places: pd.DataFrame, scores: np.ndarray, cases: list[Case]) -> Explorer:
+    """`flagging` for rows with no labels: the highest `cases` are explained, in place of judged.
+
+    `scores` are those of every row. `places` maps some rows, and its index is their positions.
+    """
+    spots, spot_scores = places.to_numpy(copy=True), scores[places.index]
+    case_spots, count = np.array([case.place for case in cases]), len(scores)
+    control = slider("Contamination", [0.001, 0.002, *_CONTAMINATIONS[:20]], 0.01, "{:.1%}")
+    thresholds = {share: float(np.quantile(scores, 1 - share)) for share in stops(control)}
+    flagged = {share: int((scores > level).sum()) for share, level in thresholds.items()}
+    longest = max([part for case in cases for _, part in case.reasons], default=0.1)
+    lines = max(3, *(len(case.reasons) for case in cases))
+
+    def view(figure: Figure) -> Draw:
+        ax, spread, why = figure.subplots(1, 3, width_ratios=[4.2, 3.6, 5.2])
+        dots(ax, spots, 4 if len(spots) <= 600 else 3, color=tint(BLUE, 0.55))
+        ax.update_datalim(case_spots)
+        ax.margins(0.07)
+        across, up = (literal(name, 34) for name in places.columns)
+        ax.set(xlabel=across, ylabel=up, title="Ringed: flagged")
+        limits = (scores.min() - 0.01, scores.max() + 0.01)
+        cut = score_panels.histograms(
+            spread, np.zeros(count), scores, ("rows",), xlabel="anomaly score", limits=limits
+        )
+        why.set(xlim=(0, 1.05 * longest), ylim=(lines - 0.5, -0.7), yticks=[], title=" ")
+        why.set_xlabel("fall in score if this value were typical")
+        why.locator_params(axis="x", nbins=4)
+
+        def draw(rank: int, contamination: float, pointer: Pointer) -> str:
+            case, threshold = cases[rank - 1], thresholds[contamination]
+            rings(ax, spots[spot_scores > threshold], size=8, width=0.9)
+            cut(threshold)
+            for panel, spot in ((ax, case.place), (spread, (case.score, 0.12))):
+                dots(panel, spot, 10, color=ORANGE, marker="D", **_OUTLINED)
+            why.set_title(f"Why {literal(case.name, 30)}?")
+            for line, (words, _) in enumerate(case.reasons):
+                why.text(longest / 50, line - 0.12, literal(words, 50), size=9)
+            ends = np.reshape([(p, i + 0.12) for i, (_, p) in enumerate(case.reasons)], (-1, 2))
+            segments(why, ends * (0, 1), ends, color=ORANGE, lw=9, solid_capstyle="butt")
+            pointer.click(ax, case_spots, lambda index: {"rank": index + 1})
+            reason = f"mainly for {short(case.reasons[0][0], 60)}" if case.reasons else ""
+            return (
+                f"Number {rank}, {short(case.name, 40)}, scores {case.score:.2f}, "
+                f"{reason or 'though no one value accounts for it'}. Threshold {threshold:.3f} "
+                f"flags {flagged[contamination]:,} of the {count:,} rows."
+            )
+
+        return draw
+
+    controls = {"rank": slider("Rank", range(1, len(cases) + 1)), "contamination": control}
+    return Explorer("The most unusual rows", view, controls, size=(9, 3.4))
 
 
 def _borders(window: Window, scorer: Scorer, thresholds: list[float]) -> dict[float, Path]:

@@ -1,6 +1,7 @@
 """Marks for two-dimensional maps of many-dimensional points, and lesson 08's still pictures."""
 
 from collections.abc import Callable
+from itertools import cycle
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -40,7 +41,8 @@ def map_panel(ax: Axes, title: str = " ") -> None:
 def key(figure: Figure, labels: np.ndarray, title: str | None = None, **place: Any) -> None:
     """A legend, outside the panels, for the marks that `groups` gives to `codes(labels)`."""
     names = np.unique(labels)
-    marks = [Line2D([], [], ls="", marker=MARKERS[i], color=colour(i)) for i in range(len(names))]
+    shapes = zip(range(len(names)), cycle(MARKERS))
+    marks = [Line2D([], [], ls="", marker=shape, color=colour(i)) for i, shape in shapes]
     style = {"loc": "outside right center", "handletextpad": 0, "columnspacing": 0.4, **place}
     figure.legend(marks, map(str, names), title=title, frameon=False, **style)
 

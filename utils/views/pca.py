@@ -1,6 +1,6 @@
 """Pictures of principal components. The algorithm is the lesson's, handed in as functions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -8,8 +8,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from sklearn.decomposition import PCA
 
 from utils.explorer import Draw, Explorer, slider, switch
+from utils.views.lettering import literal, short
 from utils.views.style import (
     BLUE,
     GREY,
@@ -33,6 +36,7 @@ PER_POUND = {
     "grams": 453.59237,
 }
 _TARGETS = ((90, -0.7, "right"), (95, 0.7, "left"), (99, 0.7, "left"))  # and where each label sits
+_MOST_BARS = 14
 _SIDE, _DARKEST = 8, 16  # of a digit's image: its pixels across, and the value of full ink
 
 
@@ -118,6 +122,33 @@ def digit_row(images: np.ndarray) -> None:
     _strip(ax, images)
 
 
+def _needed(variances: np.ndarray, level: float) -> int:
+    """The fewest components that keep this percentage of the variance."""
+    return 1 + int(np.searchsorted(100 * variances.cumsum() / variances.sum(), level))
+
+
+def _scree_panels(scree: Axes, curve: Axes, variances: np.ndarray) -> Callable[[int], float]:
+    """The scree plot and the cumulative share. Returns `keep(k)`, which gives the share kept."""
+    count, shares = len(variances), 100 * variances / variances.sum()
+    cumulative, numbers = np.append(0, shares.cumsum()), np.arange(1, count + 1)
+    width = float(np.clip(70 / count, 3, 14))
+    scree.vlines(numbers, 0, shares, color=PALE, lw=width)
+    scree.set(xlim=(0, count + 1), ylim=0, xlabel="component", ylabel="its share (%)")
+    scree.set_title("Scree plot")
+    curve.plot(cumulative, color=GREY)
+    curve.set(xlim=(0, count + 1), ylim=(0, 104), xlabel="components kept, k")
+    curve.set(ylabel="their share (%)", title="Cumulative explained variance")
+
+    def keep(k: int) -> float:
+        tops = np.column_stack([numbers, shares])[:k]
+        segments(scree, tops * (1, 0), tops, color=BLUE, lw=width, solid_capstyle="butt")
+        curve.plot(cumulative[: k + 1], color=BLUE)
+        dots(curve, (k, cumulative[k]), 9, color=BLUE, clip_on=False)
+        return cumulative[k]
+
+    return keep
+
+
 def components(
     digits: np.ndarray,
     pca: Pca,
@@ -128,24 +159,17 @@ def components(
     digits = np.array(digits)
     mean, features = digits.mean(axis=0), digits.shape[1]
     variances, directions = pca(digits.copy())
-    shares = 100 * variances / variances.sum()
-    cumulative, numbers = np.append(0, shares.cumsum()), np.arange(1, features + 1)
 
     def view(figure: Figure) -> Draw:
         panels = figure.subplot_mosaic("sc;oo;rr", height_ratios=[2.7, 1, 1])
         scree, curve, originals, rebuilt = (panels[name] for name in "scor")
-        scree.vlines(numbers, 0, shares, color=PALE, lw=3)
-        scree.set(xlim=(0, features + 1), ylim=0, xlabel="component", ylabel="its share (%)")
-        scree.set_title("Scree plot")
-        curve.plot(cumulative, color=GREY)
+        keep = _scree_panels(scree, curve, variances)
         for level, gap, side in _TARGETS:
-            needed = int(np.searchsorted(cumulative, level))
+            needed = _needed(variances, level)
             curve.plot([needed, needed], [0, level], ":", color=INK, lw=1)
             curve.text(
                 needed + gap, 34 if level == 99 else 6, f"{level}%\nat {needed}", size=10, ha=side
             )
-        curve.set(xlim=(0, features + 1), ylim=(0, 104), xlabel="components kept, k")
-        curve.set(ylabel="their share (%)", title="Cumulative explained variance")
         for ax, title in ((originals, f"The originals: {features} numbers each"), (rebuilt, " ")):
             ax.set_axis_off()
             ax.set_title(title)
@@ -156,13 +180,9 @@ def components(
             again = rebuild(compress(digits.copy(), mean, kept), mean, kept)
             _strip(rebuilt, again[:10])
             rebuilt.set_title(f"Rebuilt from {plural(k, 'number')} each")
-            tops = np.column_stack([numbers, shares])[:k]
-            segments(scree, tops * (1, 0), tops, color=BLUE, lw=3, solid_capstyle="butt")
-            curve.plot(cumulative[: k + 1], color=BLUE)
-            dots(curve, (k, cumulative[k]), 9, color=BLUE, clip_on=False)
             lost = ((digits - again) ** 2).sum() / ((digits - mean) ** 2).sum()
             return (
-                f"With {plural(k, 'component')}, the eigenvalues say that {cumulative[k]:.1f}% of "
+                f"With {plural(k, 'component')}, the eigenvalues say that {keep(k):.1f}% of "
                 f"the variance is kept. Measured on all {len(digits):,} rebuilt digits, the "
                 f"error is {lost:.1%} of the total."
             )
@@ -171,6 +191,50 @@ def components(
 
     controls = {"k": slider("Components", range(features + 1), 10)}
     return Explorer("Rebuilding the digits", view, controls, size=(9, 5.2), play="k", seconds=0.4)
+
+
+def components_of_features(model: PCA, owners: Sequence[str]) -> Explorer:
+    """`components` for any table: what the first k rebuild is each feature, not a picture.
+
+    `owners` names the feature of each column. The one-hot columns of a feature share its name.
+    """
+    variances = model.explained_variance_.copy()
+    parts = pd.DataFrame(model.components_.T**2 * variances).groupby(list(owners), sort=False).sum()
+    parts = parts[parts.sum(axis=1) > 1e-12 * variances.sum()]
+    rebuilt = (100 * parts.cumsum(axis=1).div(parts.sum(axis=1), axis=0)).sort_values(
+        1, ascending=False
+    )
+    evenly = np.linspace(0, len(rebuilt) - 1, min(len(rebuilt), _MOST_BARS)).round().astype(int)
+    shown = rebuilt.iloc[evenly]
+
+    def view(figure: Figure) -> Draw:
+        scree, curve, bars = figure.subplots(1, 3, width_ratios=[4, 5, 3.6])
+        keep = _scree_panels(scree, curve, variances)
+        needs = [f"{level}% at {_needed(variances, level)}" for level, _, _ in _TARGETS]
+        curve.text(len(variances) + 1, 4, "\n".join(needs), size=10, ha="right")
+        curve.set_title("Cumulative share")
+        for ax in (scree, curve):
+            ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        bars.set_yticks(range(len(shown)), [literal(name, 20) for name in shown.index], size=9)
+        bars.set(xlim=(0, 100), ylim=(len(shown) - 0.4, -0.6), xlabel="variance rebuilt (%)")
+        whole = len(shown) == len(rebuilt)
+        bars.set_title("Each feature" if whole else f"{len(shown)} of {len(rebuilt)} features")
+
+        def draw(k: int) -> str:
+            _bars(bars, shown[k - 1].to_numpy(), BLUE)
+            kept = rebuilt[k - 1].round(6)
+            sentence = f"With {plural(k, 'component')}, {keep(k):.0f}% of the variance is kept."
+            if kept.min() >= 99.5:
+                return f"{sentence} Every feature is rebuilt almost exactly."
+            return (
+                f"{sentence} Best rebuilt: {short(kept.idxmax())} ({kept.max():.0f}%). "
+                f"Worst: {short(kept.idxmin())} ({kept.min():.0f}%)."
+            )
+
+        return draw
+
+    controls = {"k": slider("Components", range(1, len(variances) + 1), 2)}
+    return Explorer("Rebuilding the features", view, controls, size=(9, 3.4))
 
 
 def failures(tables: Mapping[str, pd.DataFrame], pca: Pca) -> None:

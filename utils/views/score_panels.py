@@ -13,6 +13,7 @@ from matplotlib.patches import Polygon, Rectangle
 from numpy.typing import ArrayLike
 
 from utils.views.counts import write_counts
+from utils.views.lettering import literal
 from utils.views.style import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, tint
 
 Mark = Callable[[float, float], None]
@@ -24,7 +25,7 @@ def histograms(
     ax: Axes,
     labels: ArrayLike,
     scores: ArrayLike,
-    names: tuple[str, str] = ("negative", "positive"),
+    names: tuple[str, str] | tuple[str] = ("negative", "positive"),
     *,
     xlabel: str = "score",
     limits: tuple[float, float] | None = None,
@@ -34,31 +35,33 @@ def histograms(
 
     Each class has its own vertical scale, so that a rare one can be seen. The threshold cuts the
     panel into four parts, which lie as the cells of `confusion` do. Scores beyond `limits` are
-    counted in the outermost bins.
+    counted in the outermost bins. Points that have no labels get 0s, and one name.
     """
     positive, values = np.asarray(labels).astype(bool), np.asarray(scores, dtype=float)
     edges = np.histogram_bin_edges(values, bins, limits)
     low, high = edges[0], edges[-1]
-    for members, name, shade, floor in (
-        (~positive, names[0], BLUE, _STOREY),
-        (positive, names[1], RED, 0),
+    floors, top = _STOREY * np.arange(len(names))[::-1], _STOREY * len(names)
+    for name, floor, members, shade in zip(
+        names, floors, (~positive, positive), (BLUE, RED), strict=False
     ):
         counts, _ = np.histogram(values[members].clip(low, high), edges)
         # A bin with one point in it stays visible beside a bin with thousands.
         heights = np.where(counts, np.maximum(counts / max(counts.max(), 1), 0.02), 0)
         ax.stairs(floor + heights, edges, baseline=floor, fill=True, color=shade, lw=0)
         ax.axhline(floor, color=GREY, lw=0.8)
-        ax.text(low, floor + 1.08, f" {members.sum():,} {name}", color=shade, weight="bold")
-    ax.set(xlim=(low, high), ylim=(0, 2 * _STOREY), yticks=[], xlabel=xlabel)
-    ax.set(ylabel="count (own scales)", title="Scores (shaded: flagged)")
+        heading = f" {members.sum():,} {literal(name)}"
+        ax.text(low, floor + 1.08, heading, color=shade, weight="bold")
+    ax.set(xlim=(low, high), ylim=(0, top), yticks=[], xlabel=xlabel)
+    ax.set_ylabel("count (own scales)" if len(names) > 1 else "count")
+    ax.set_title("Scores (shaded: flagged)")
 
     def cut(threshold: float) -> None:
         at = float(np.clip(threshold, low, high))
-        corners = [(at, 0), (high, 0), (high, 2 * _STOREY), (at, 2 * _STOREY)]
+        corners = [(at, 0), (high, 0), (high, top), (at, top)]
         ax.add_artist(Polygon(corners, color=ORANGE, alpha=0.16, lw=0))
         # The line leaves a gap for each class's name.
-        heights = [0, 1.03, np.nan, _STOREY, _STOREY + 1.03]
-        ax.add_artist(Line2D([at] * 5, heights, color=INK, lw=1.5, clip_on=False))
+        heights = (floors[:, np.newaxis] + [0, 1.03, np.nan]).ravel()
+        ax.add_artist(Line2D([at] * len(heights), heights, color=INK, lw=1.5, clip_on=False))
 
     return cut
 
@@ -78,7 +81,7 @@ def confusion(
         ax.text(column, row + 0.25, cell, ha="center", va="center", size=10)
     ax.set(xlim=(-0.5, 1.5), ylim=(1.5, -0.5), title="Confusion matrix")
     ax.set_xticks([0, 1], verdicts)
-    ax.set_yticks([0, 1], names, rotation=90, va="center")
+    ax.set_yticks([0, 1], [literal(name, 13) for name in names], rotation=90, va="center")
     ax.tick_params(length=0, labelcolor=INK)
     ax.spines[:].set_visible(False)
 

@@ -52,11 +52,12 @@ def thresholds(
     names: tuple[str, str] = ("negative", "positive"),
     verdicts: tuple[str, str] = ("not flagged", "flagged"),
     model: str | None = None,
+    threshold: float | None = None,
 ) -> Explorer:
     """One threshold across a model's scores, confusion matrix, ROC curve and PR curve.
 
     `scores` maps each model's name to its scores, which need not be probabilities; all share one
-    slider. `names` are the classes 0 and 1, and `model` is the one to open on.
+    slider. `names` are the classes 0 and 1, and it opens on `model` and near `threshold`.
     """
     truth, arrays = _checked(labels, scores)
     positives, negatives = int(truth.sum()), int((1 - truth).sum())
@@ -103,7 +104,8 @@ def thresholds(
 
         return draw
 
-    controls = {"threshold": slider("Threshold", stops, stops[len(stops) // 2], written)}
+    start = len(stops) // 2 if threshold is None else abs(stops - threshold).argmin()
+    controls = {"threshold": slider("Threshold", stops, stops[start], written)}
     if len(arrays) > 1:
         controls["model"] = choice("Model", arrays, opening)
     return Explorer("One threshold, four views", view, controls, size=(9, 2.9))
