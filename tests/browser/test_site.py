@@ -7,14 +7,12 @@ instead, name its folder in MLSTEPS_SITE.
 import json
 import os
 import re
-from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.jupyterlab import NO_BROWSER, find_chromium
@@ -28,12 +26,16 @@ PATIENCE_MS = 60_000
 
 # What a reader sees of an explorer, once it has caught up with its controls.
 SEEN = """async (root) => {
-    while (root.ariaBusy == "true") await new Promise((resolve) => setTimeout(resolve, 2));
+    for (let waits = 0; root.ariaBusy == "true"; waits++) {
+        if (waits > 10000) throw new Error("The frame never came");
+        await new Promise((resolve) => setTimeout(resolve, 4));
+    }
     const position = (control) => {
         const input = control.querySelector("input:checked, select, input:not([type=radio])");
         return Number(input.type == "checkbox" ? input.checked : input.value);
     };
     const [controls, image] = [[...root.querySelectorAll(".control")], root.querySelector("img")];
+    image.loading = "eager";
     await image.decode();
     return {
         state: controls.map(position),
@@ -177,7 +179,8 @@ def check_phone(page):
 
 
 def serious(page, **options):
-    results = Axe().run(page, options={"resultTypes": ["violations"], **options})
+    # axe would fetch the style sheets, for one experimental rule, and a page on disk may not.
+    results = Axe().run(page, options={"resultTypes": ["violations"], "preload": False, **options})
     return [
         (violation["id"], violation["nodes"][0]["html"], violation["nodes"][0]["failureSummary"])
         for violation in results.response["violations"]
@@ -219,25 +222,24 @@ def test_page(visit, name):
     check_accessibility(page)
 
 
-def test_no_link_anchor_or_picture_is_broken(site):
-    @cache
-    def parsed(path):
-        return BeautifulSoup(path.read_bytes(), "html.parser")
-
-    @cache
-    def anchors(path):
-        return {"", *(element["id"] for element in parsed(path).find_all(id=True))}
-
-    for path in sorted(site.glob("*.html")):
-        page = parsed(path)
-        addresses = {tag.get("href") or tag["src"] for tag in page.select("[href], [src]")}
-        for script in page.select(".explorer script"):
-            addresses |= {frame["picture"] for frame in json.loads(script.string)["frames"]}
-        for address in map(urlsplit, addresses):
+def test_no_link_anchor_or_picture_is_broken(site, visit):
+    page = visit("index")
+    read = """(markup) => {
+        const page = new DOMParser().parseFromString(markup, "text/html");
+        const all = (name) =>
+            [...page.querySelectorAll(`[${name}]`)].map((e) => e.getAttribute(name));
+        const frames = [...page.querySelectorAll(".explorer script")].flatMap(
+            (script) => JSON.parse(script.text).frames.map((frame) => frame.picture));
+        return {anchors: ["", ...all("id")], addresses: [...all("href"), ...all("src"), ...frames]};
+    }"""
+    pages = {path: page.evaluate(read, path.read_text("utf-8")) for path in site.glob("*.html")}
+    assert {path.stem for path in pages} == {*PAGES, "search"}
+    for path, found in pages.items():
+        for address in map(urlsplit, set(found["addresses"])):
             if not address.scheme:
                 target = site / unquote(address.path) if address.path else path
                 assert target.is_file(), (path.name, address)
-                assert not address.fragment or unquote(address.fragment) in anchors(target), address
+                assert not address.fragment or unquote(address.fragment) in pages[target]["anchors"]
 
 
 def test_the_site_is_under_150_mb(site):

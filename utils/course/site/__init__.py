@@ -8,7 +8,7 @@ from utils import paths
 from utils.course import CommandError
 from utils.course.exporting import exporting
 
-BUDGET = 2_100_000  # bytes of frames that an explorer may spend on combinations of its controls
+BUDGET = 1_700_000  # bytes of frames that an explorer may spend on combinations of its controls
 MOST_BYTES = 150_000_000
 _EXTRA = ["sphinx", "myst_parser", "furo", "math_core", "ziamath"]
 

@@ -1,6 +1,7 @@
 """Write the pages' sources, and have Sphinx make the site from them."""
 
 from pathlib import Path
+from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace
@@ -49,5 +50,15 @@ def generate(runs: dict[Path, Run], workshop: Path, site: Path) -> None:
     sources.mkdir()
     for name, text in pages.items():
         (sources / f"{name}.md").write_text(text, encoding="utf-8")
+    settings = "".join(f"{name} = {value!r}\n" for name, value in _SETTINGS.items())
+    (sources / "conf.py").write_text(settings, encoding="utf-8")
     with docutils_namespace():
-        Sphinx(sources, None, site, workshop / "trees", "html", dict(_SETTINGS), None).build()
+        sphinx = Sphinx(sources, sources, site, workshop / "trees", "html", status=None)
+        sphinx.connect("html-page-context", _level_captions, priority=900)
+        sphinx.build()
+
+
+def _level_captions(_app: Sphinx, _page: str, _template: str, context: Any, _tree: Any) -> None:
+    """Sphinx calls the navigation's captions headings, and leaves out the level that ARIA needs."""
+    tree, role = context["furo_navigation_tree"], 'role="heading"'
+    context["furo_navigation_tree"] = tree.replace(role, f'{role} aria-level="2"')

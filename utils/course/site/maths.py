@@ -15,6 +15,7 @@ from sphinx.writers.html5 import HTML5Translator
 from utils.course import CommandError
 
 _CONVERTER = LatexToMathML(fancy_error=False)
+_FITS_A_PHONE = 24  # characters of LaTeX
 # Latin, accents and Greek; punctuation, arrows and operators; brackets; bold and italic letters.
 _LETTERS = "20-17F,2C6-3FF,2010-23FF,27E6-27FF,1D400-1D467,1D6E2-1D71B"
 
@@ -33,7 +34,10 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 
 def _inline(writer: HTML5Translator, node: nodes.math) -> None:
-    writer.body.append(mathml(node.astext()))
+    formula = mathml(node.astext())
+    if len(node.astext()) > _FITS_A_PHONE:  # MathML does not wrap, so it must be able to scroll
+        formula = f'<span class="formula">{formula}</span>'
+    writer.body.append(formula)
     raise nodes.SkipNode
 
 
