@@ -103,6 +103,19 @@ class Deck:
                 return
             self.press("PageDown")
 
+    def faults_when_filling(self):
+        """Fill the screen with this slide's explorer, and come back."""
+        self.press("f")
+        self.explorer.button("Leave the full screen").wait_for()
+        screen, faults = self.page.viewport_size, []
+        for name in ("stage", "sentence"):
+            box = getattr(self.explorer, name).bounding_box()
+            if box["x"] < 0 or box["y"] + box["height"] > screen["height"]:
+                faults.append(f"cut off when filling the screen: the {name}")
+        self.press("Escape")
+        self.explorer.button("Fill the screen").wait_for()
+        return faults
+
     def faults(self):
         measured = self.page.evaluate(_MEASURE)
         small = [
@@ -124,6 +137,8 @@ def photograph(deck, lesson, folder):
             and deck.cells.locator(".cm-editor:visible").count()
         ):
             deck.page.screenshot(path=folder / f"{lesson}_{number:03}_folded.jpg")
+        if deck.cells.and_(deck.page.locator("[data-kind=explorer]:not(.mlsteps-kept)")).count():
+            faults += [f"{lesson} slide {number}: {fault}" for fault in deck.faults_when_filling()]
     trouble = [deck.footer.get_by_role("status").text_content(), *deck.notebook.errors]
     return [*dict.fromkeys(faults), *(f"{lesson}: {error}" for error in trouble if error)]
 

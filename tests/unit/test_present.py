@@ -111,6 +111,14 @@ def test_a_pictures_code_is_shown_if_the_prose_quotes_it(lead_in, kinds):
     assert [piece.kind for piece in pieces[1:]] == kinds
 
 
+def test_a_table_stays_above_a_question_about_it():
+    table = new_output("execute_result", {"text/html": "<tr>" * 8, "text/plain": ""})
+    question = "**Predict.** Which?\n\n<details><summary>Answer</summary>\n\nThat.\n\n</details>"
+    cells = [new_code_cell("a = 1\n" * 12, outputs=[table]), new_markdown_cell(question)]
+    _, asking = slides_of(pieces_of(new_notebook(cells=cells)))
+    assert keeps_output(asking)
+
+
 def test_an_instructors_own_slide_types_are_obeyed():
     def typed(text, slide_type):
         return new_markdown_cell(text, metadata={"slideshow": {"slide_type": slide_type}})

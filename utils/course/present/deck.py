@@ -11,7 +11,7 @@ from utils.course.present.pieces import Piece, cut
 Slide = list[Piece]
 
 _PICTURES = ("picture", "explorer")
-_COMMENTS = ("saw", "break", "text", "list", "formula")
+_COMMENTS = ("saw", "break", "text", "list", "formula", "predict", "fold")
 _SHARP_PLOTS = "%config InlineBackend.figure_formats = ['retina']"
 _GIVE = 65  # pixels by which a picture may shrink, to stay above what is said of it
 _COMFORTABLE = 0.7  # the share of a slide that one idea should fill
@@ -57,14 +57,25 @@ def pieces_of(lesson: NotebookNode, built: NotebookNode | None = None) -> list[P
             outputs = known.get(cell.source) or known.get(cell.get("id"), [])
             cell = NotebookNode({**cell, "outputs": outputs})
         pieces += cut(cell, origin, lead_in=pieces[-1] if pieces else None)
-    for before, after in pairwise(pieces):
-        if after.kind not in _COMMENTS:
-            continue
-        if before.kind != "skip" and before.cell.get("outputs") and not before.tagged("exercise"):
-            after.about = before
-        elif before.about and before.about.kind == "explorer":
-            after.about = before.about
+    _link_comments(pieces)
     return pieces
+
+
+def _link_comments(pieces: list[Piece]) -> None:
+    """Tell each paragraph which output it speaks of, if any."""
+    latest = None  # the last output, until a heading or more code ends the subject
+    for before, piece in pairwise(pieces):
+        if before.cell.cell_type == "code" or before.kind == "heading":
+            has_output = before.kind != "skip" and before.cell.get("outputs")
+            latest = before if has_output and not before.tagged("exercise") else None
+        if latest is None:
+            continue
+        if piece.kind == "predict":
+            is_about = latest.kind == "code" and (before is latest or "table" in piece.cell.source)
+        else:
+            is_about = before is latest or latest.kind == "explorer"
+        if is_about and piece.kind != "fold":
+            piece.about = latest
 
 
 def _mark(piece: Piece, slide_type: str | None) -> None:
@@ -98,8 +109,10 @@ def keeps_output(slide: Slide) -> bool:
     kept = slide[0].about
     if not kept or any(piece.kind not in _COMMENTS for piece in slide):
         return False
-    height = outputs(kept.cell.outputs) - (_GIVE if kept.kind in _PICTURES else 0)
-    return _fill(slide) + height / SLIDE <= 1
+    if kept.kind in _PICTURES:
+        asks = any(piece.kind == "predict" for piece in slide)
+        return not asks and _fill([kept, *slide]) <= 1 + _GIVE / SLIDE
+    return _fill(slide) + outputs(kept.cell.outputs) / SLIDE <= 1
 
 
 def _fill(slide: Slide) -> float:
@@ -149,18 +162,23 @@ def _cost_of_break(before: Piece, after: Piece) -> float:
 
 
 def _cost_of_slide(slide: Slide) -> float:
-    if keeps_output(slide):
-        return (-0.3 if slide[0].kind == "saw" else 0) + _cost_of_crowding(_fill(slide) + 0.2)
     fill, kinds = _fill(slide), [piece.kind for piece in slide]
     pictures = sum(kind in _PICTURES for kind in kinds)
     asks = any(piece.tagged("predict") and piece.kind == "fold" for piece in slide)
     if pictures > 1 or (asks and (pictures or "saw" in kinds)):
         return math.inf
-    too_empty = 16 * max(0, _COMFORTABLE - 0.2 - fill) ** 2
+    late_starts = sum(_cost_of_joining(slide[:n], slide[n]) for n in range(1, len(slide)))
+    if slide[0].about and keeps_output(slide):
+        together = fill + outputs(slide[0].about.cell.outputs) / SLIDE
+        cost = _cost_of_emptiness(together) + _cost_of_crowding(fill + 0.2) + late_starts
+        return cost - (0.3 if kinds[0] == "saw" else 0)
     crowded = 0 if pictures else _cost_of_crowding(fill)
     overflow = 40 * max(0, fill - 1)
-    late_starts = sum(_cost_of_joining(slide[:n], slide[n]) for n in range(1, len(slide)))
-    return 0.2 + too_empty + crowded + overflow + late_starts
+    return 0.2 + _cost_of_emptiness(fill) + crowded + overflow + late_starts
+
+
+def _cost_of_emptiness(fill: float) -> float:
+    return 16 * max(0, 0.5 - fill) ** 2
 
 
 def _cost_of_crowding(fill: float) -> float:

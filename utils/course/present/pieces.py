@@ -14,6 +14,7 @@ from utils.course.present import heights
 
 _MARKDOWN = MarkdownIt().enable("table")
 _LONGEST_LIST = 0.8 * heights.SLIDE  # so that its heading or lead-in fits above it
+_LEAD_IN = 150  # pixels that code should leave for a heading and a sentence
 _MOST_PLUMBING = 10  # lines of code before a picture's call
 
 _KINDS = {
@@ -123,11 +124,13 @@ def _code(cell: NotebookNode, lead_in: str) -> Iterator[tuple[NotebookNode, str,
         if work and _is_worth_reading(work, lines, lead_in):
             cuts.append(_end(work[-1]))
         statements = work if cuts else []
-    room = heights.SLIDE - (shown if kind == "code" else 0)
+    room = heights.SLIDE - _LEAD_IN - (shown if kind == "code" else 0)
     if heights.code(cell.source) > room and "exercise" not in cell.metadata.get("tags", []):
         gaps = [(a, b) for a, b in pairwise(statements) if _is_silent(a) and not _is_import(b)]
         roomy = [a for a, b in gaps if b.lineno > _end(a) + 1]
-        cuts += [_end(a) for a in roomy or [a for a, b in gaps if b.lineno > _end(a)][-1:]]
+        if not roomy and heights.code(cell.source) > room + _LEAD_IN:
+            roomy = [a for a, b in gaps if b.lineno > _end(a)][-1:]
+        cuts += map(_end, roomy)
     *earlier, last = _between(lines, cuts)
     for source in earlier:
         yield _with(cell, source=source, outputs=[]), "code", heights.code(source)

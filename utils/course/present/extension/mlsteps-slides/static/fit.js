@@ -21,10 +21,11 @@ export function fit(frame, cells, answer) {
     }
   }
 
-  for (const cell of cells) cell.classList.remove("mlsteps-set-aside");
+  for (const cell of cells) cell.classList.remove("mlsteps-set-aside", "mlsteps-too-wide");
   apply();
   if (pictures.length) shrink("picture", PICTURE.usual, PICTURE_STEP);
   shrink("type", TYPE.snug, 1);
+  for (const cell of cells.filter(isTooWide)) cell.classList.add("mlsteps-too-wide");
   // A long answer takes the place of what comes before it, nearest first.
   for (const cell of answer ? cells.slice(0, cells.indexOf(answer)).reverse() : []) {
     if (overflows()) cell.classList.add("mlsteps-set-aside");
