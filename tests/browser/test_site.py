@@ -23,6 +23,7 @@ LESSONS = [path.stem for path in sorted(NOTEBOOKS.glob("*.ipynb"))]
 PAGES = [*LESSONS, "index", "run-it-yourself", "which-method-when", "glossary", "data"]
 DESKTOP, PHONE = {"width": 1400, "height": 900}, {"width": 390, "height": 844}
 PATIENCE_MS = 60_000
+CONTRAST = ["color-contrast", "link-in-text-block"]
 
 # What a reader sees of an explorer, once it has caught up with its controls.
 SEEN = """async (root) => {
@@ -188,20 +189,31 @@ def serious(page, **options):
     ]
 
 
-def check_accessibility(page):
-    # Contrast is slow to judge, and code repeats a few colours: one word of each is enough.
-    page.evaluate("""() => {
+def keep_one_of_each(page, selector):
+    """Remove elements that repeat an earlier one's tags and classes, inside and around them."""
+    script = """(elements) => {
+        const kind = (element) => `${element.tagName}.${element.getAttribute("class")}`;
+        const path = (element) => element ? path(element.parentElement) + kind(element) : "";
         const seen = new Set();
-        for (const word of document.querySelectorAll(".highlight pre span")) {
-            if (seen.has(word.className)) word.replaceWith(word.textContent);
-            else if (word.textContent.trim().length > 1) seen.add(word.className);
+        for (const element of elements) {
+            const inside = new Set([...element.querySelectorAll(":not(math *)")].map(kind));
+            const shape = path(element) + [...inside].sort();
+            if (seen.has(shape)) element.remove();
+            else if (element.isConnected && /\\w/.test(element.textContent)) seen.add(shape);
         }
-        document.querySelectorAll("pre").forEach((code) => code.normalize());
-    }""")
-    assert not serious(page)
-    page.emulate_media(color_scheme="dark")
+    }"""
+    page.locator(selector).evaluate_all(script)
+
+
+def check_accessibility(page):
+    """Contrast is slow to judge and depends on the style alone, so it is judged on a sample."""
+    keep_one_of_each(page, ".highlight pre span")
+    assert not serious(page, rules={rule: {"enabled": False} for rule in CONTRAST})
+    keep_one_of_each(page, "article :is(p, li, tr, details, .formula, [class^=highlight-])")
     page.set_viewport_size(DESKTOP)
-    assert not serious(page, runOnly=["color-contrast", "link-in-text-block"])
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        assert not serious(page, runOnly=CONTRAST)
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -214,11 +226,11 @@ def test_page(visit, name):
         saved = (NOTEBOOKS / f"{name}.ipynb").read_text(encoding="utf-8")
         assert len(explorers) == saved.count('"mlsteps": "explorer"')
         assert page.locator("details:not([open])").count() == saved.count("<details>")
-    for root in explorers:
-        check_controls(Explorer(root))
     page.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
     check_maths(page)
     check_phone(page)
+    for root in explorers:
+        check_controls(Explorer(root))
     check_accessibility(page)
 
 

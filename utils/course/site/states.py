@@ -41,9 +41,8 @@ class _Chooser:
     def __init__(self, explorer: Explorer) -> None:
         self.explorer, self.opening = explorer, explorer.values
         self.stops = {name: stops(c) for name, c in explorer.controls.items() if stops(c)}
-        sliders = [name for name in self.stops if is_slider(explorer.controls[name])]
-        self.sliders = sliders
-        self.main = explorer.play or next(iter(sliders or explorer.controls))
+        self.sliders = [name for name in self.stops if is_slider(explorer.controls[name])]
+        self.main = explorer.play or next(iter(self.sliders or explorer.controls))
         self.chosen = {tuple(self.opening.values()): self.opening}
 
     def choose(self, budget: int) -> list[Values]:

@@ -58,7 +58,9 @@
         const { kind, stops } = this.controls[j];
         return kind === "slider" ? 1 + Math.abs(to.state[j] - this.resting(from, to, j)) / stops.length : 3;
       };
-      const miss = (to) => Math.abs(to.state[i] - position) * (this.controls[i].long ? 8 / this.controls[i].stops.length : 100);
+      // Missing by an eighth of a long slider is as bad as moving another; a short one must not miss.
+      const { long, stops } = this.controls[i];
+      const miss = (to) => Math.abs(to.state[i] - position) * (long ? 8 / stops.length : 100);
       const cost = (to) => this.displaced(from, to, i).reduce((sum, j) => sum + upheaval(to, j), miss(to));
       return found.length ? least(found, cost) : from;
     }
@@ -96,7 +98,7 @@
     function paint(frame, image, message) {
       const old = root.querySelector("img");
       const [width, height] = recording.size;
-      // Two explorers may share a picture, and an element cannot be in two places.
+      // Two explorers may share a picture, and one element cannot be in two places.
       const fresh = image.isConnected && image !== old ? image.cloneNode() : image;
       Object.assign(fresh, { width, height, alt: frame.sentence });
       if (fresh !== old) old.replaceWith(fresh);
@@ -136,8 +138,10 @@
     async function move(i, position) {
       if (position === wanted.state[i]) return;
       const frame = frames.nearest(wanted, i, position, !dragging);
-      const named = (j) => (controls[j].kind === "switch" ? controls[j].label : `${controls[j].label} to ${controls[j].stops[frame.state[j]]}`);
-      const displaced = frames.displaced(wanted, frame, i).map(named);
+      const displaced = frames.displaced(wanted, frame, i).map((j) => {
+        const { kind, label, stops } = controls[j];
+        return kind === "switch" ? label : `${label} to ${stops[frame.state[j]]}`;
+      });
       let message = "";
       if (displaced.length) message = `That combination needs Python, so this also changed ${displaced.join(" and ")}.`;
       else if (frame.state[i] !== position) message = `Here, finer steps of ${controls[i].label} need Python.`;
@@ -170,7 +174,9 @@
       element.onpointerdown = ({ target }) => (dragging = target.type === "range");
       element.addEventListener("focusin", () => preload(i));
     });
-    for (const type of ["pointerup", "keydown"]) addEventListener(type, () => setTimeout(() => (dragging = false)));
+    for (const type of ["pointerup", "pointercancel", "keydown"]) {
+      addEventListener(type, () => setTimeout(() => (dragging = false)));
+    }
     root.querySelector("form").onsubmit = (event) => event.preventDefault();
     if (play !== null) {
       buttons.back.onclick = () => (pause(), step(-1));
