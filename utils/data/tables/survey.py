@@ -107,12 +107,13 @@ class Survey:
         if isinstance(self.source, TextFile) and (self._spans_lines or self._footer):
             self.source.check_quotes()
         if self._long and self.options.long_rows is None:
+            unused = "|" if self.source.sep == "\t" else "\t"
             raise TableError(
                 f"There are more cells than column names in {named('row', self._long)}, perhaps "
                 f"because a value holds {self.source.sep!r} without quotation marks. Pass "
                 "long_rows='skip' to leave such rows out, or long_rows='keep' to put their last "
                 "cells in new columns."
-                + " If the file is one column, pass sep='\\t'."
+                + f" If the file is one column, pass sep={unused!r}."
                 * (self._width == 1)
             )
         if self._long and self.options.long_rows == "skip":
