@@ -3,6 +3,7 @@
 const FRAMES_KEPT = 150; // more than the kernel keeps, so what it has sent is still here
 const PATIENCE_MS = 4000;
 const GONE = "Python has stopped, or is out of reach. Run the cells again to bring this picture to life.";
+const SLOW = "Waiting for Python. If it is stuck, press the stop button. If it has restarted, run the cells again.";
 const NUDGE_PIXELS = 8;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
@@ -113,9 +114,7 @@ async function render({ model: screen, el }) {
       latestShown = arrivals;
       show(frame);
     } else {
-      waiting ??= setTimeout(() => {
-        notice.textContent = "Waiting for Python. If the kernel has stopped or restarted, run the cells again.";
-      }, PATIENCE_MS);
+      waiting ??= setTimeout(() => (notice.textContent = model.comm_live === false ? GONE : SLOW), PATIENCE_MS);
     }
   }
 
@@ -187,8 +186,13 @@ async function render({ model: screen, el }) {
   });
   for (const [event, listener] of listeners) model.on(event, listener);
   receive(model.get("frame"), true);
+  // JupyterLab tells its widgets of a restart or a crash, but not of a shutdown.
+  const shutdown = model.widget_manager.kernel?.disposed;
+  const onShutdown = () => (model.comm_live = false);
+  shutdown?.connect(onShutdown);
 
   return () => {
+    shutdown?.disconnect(onShutdown);
     clearTimeout(waiting);
     onScreen.disconnect();
     resized.disconnect();
