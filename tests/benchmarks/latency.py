@@ -1,102 +1,167 @@
-"""Key press to painted picture, in a real JupyterLab: python -m tests.benchmarks.latency [NN ...]
+"""Time one lesson's start, its Run All, and each of its explorers, in a real JupyterLab."""
 
-Run it on an otherwise idle machine. The exit code is 1 if a ratio misses its target.
-"""
-
-import statistics
+import ast
+import json
+import subprocess
 import sys
-import tempfile
+import time
 from pathlib import Path
+from statistics import median, quantiles
 
-from tests.browser.jupyterlab import running_lab
-from utils.paths import NOTEBOOKS
+import nbformat
 
-# Lesson: the explorer's name in the notebook, and the control to move.
-CASES = {
-    "02": ("choosing_k", "k"),
-    "10": ("flagging", "contamination"),
-    "16": ("thresholds", "threshold"),
-}
-STEP_TARGET, JUMP_TARGET = 8, 4
-PRESSES, PAUSE_MS = 24, 400
+from tests.benchmarks.stopwatch import keys, milliseconds, walk
 
-# The clock stops after the first screen refresh that follows the decoding of a new picture.
-STOPWATCH = """(cell) => {
-    const source = () => cell.querySelector("img")?.src;
-    const before = source();
-    let pressed;
-    addEventListener("keydown", (event) => pressed = event.timeStamp, {capture: true, once: true});
-    window.painted = new Promise((resolve, reject) => {
-        setTimeout(() => reject(new Error("The picture did not change")), 30000);
-        const watcher = new MutationObserver(async () => {
-            if (!source() || source() == before) return;
-            watcher.disconnect();
-            await cell.querySelector("img").decode();
-            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)));
-        });
-        watcher.observe(cell, {subtree: true, childList: true, attributeFilter: ["src"]});
-    });
-}"""
+STEPS, JUMPS, OTHER_JUMPS, DELAYED_STEPS = 20, 5, 3, 14
+SECONDS_TO_LOOK, ROUND_TRIP = 1.0, 0.15
+BENCH = "contenders"
 
 
-def median_ms(cell, slider, before_each=lambda: None):
-    """Walk the slider to and fro with the arrow keys, timing each press."""
-    page, times, key = cell.page, [], "ArrowRight"
-    cell.evaluate("cell => cell.scrollIntoView({block: 'end'})")
+def bare_start():
+    """Seconds for a fresh Python to import what any such course needs."""
+    command = [sys.executable, "-c", "import numpy, pandas, matplotlib.pyplot, sklearn.cluster"]
+    started = time.perf_counter()
+    subprocess.run(command, check=True)
+    return time.perf_counter() - started
+
+
+def explorer_cells(path):
+    return [
+        cell.source
+        for cell in nbformat.read(path, 4).cells
+        if any("mlsteps" in output.get("metadata", {}) for output in cell.get("outputs", []))
+    ]
+
+
+def run_timed(notebook, path):
+    """Seconds to the first explorer's picture, and for the whole lesson."""
+    first = explorer_cells(path)[0]
+    notebook.go_to(first)
+    started = time.perf_counter()
+    notebook.command("notebook:run-all-above")
+    notebook.run(first)
+    notebook.explorer(first)
+    to_first = time.perf_counter() - started
+    notebook.command("notebook:move-cursor-down")
+    notebook.command("notebook:run-all-below")
+    notebook.wait_until_idle()
+    return to_first, time.perf_counter() - started
+
+
+def peak_megabytes(notebook):
+    return int(notebook.evaluate("__import__('resource').getrusage(0).ru_maxrss")) / 1000
+
+
+def add_contenders(notebook):
+    """Returns the lesson's explorers, as `contenders.survey` describes them."""
+    notebook.evaluate(f"__import__('sys').path.append({str(Path(__file__).parent)!r})")
+    notebook.add_and_run(f"import {BENCH}\n{BENCH}.stand")
+    return json.loads(ast.literal_eval(notebook.evaluate(f"{BENCH}.survey(globals())")))
+
+
+class Trial:
+    """One explorer under the stopwatch."""
+
+    def __init__(self, notebook, path, name):
+        self._notebook, self._name = notebook, name
+        (self._cell,) = [cell for cell in explorer_cells(path) if cell.endswith(f"\n{name}")]
+        self._opening = notebook.evaluate(f"repr({name}.values)")
+
+    def call(self, function, *arguments):
+        return self._notebook.evaluate(self._code(function, *arguments) + " and None")
+
+    def _code(self, function, *arguments):
+        return f"{BENCH}.{function}({', '.join(map(str, (self._name, *arguments)))})"
+
+    def on_the_stand(self):
+        cell = self._notebook.go_to(f"{BENCH}.stand")
+        cell.evaluate("cell => cell.scrollIntoView({block: 'end'})")
+        return cell
+
+    def interact(self, states):
+        self.call("with_interact", states)
+        cell = self.on_the_stand()
+        cell.locator("img").wait_for()
+        self._notebook.wait_until_idle()
+        return median(milliseconds(cell, keys(cell, "slider", range(JUMPS + 1))))
+
+    def fitted(self, control, moves):
+        places = walk(control["start"], control["count"], moves)
+        return self._code("fitted_states", repr(control["name"]), places)
+
+    def restarted(self, preparing):
+        self.call("restart", f"eval({self._opening})", preparing)
+        return self._notebook.explorer(self._cell)
+
+    def presses(self, explorer, control, count):
+        row = explorer.root.locator(".mlsteps-controls > :not(.mlsteps-player)")
+        places = walk(control["start"], control["count"], count)
+        return list(keys(row.nth(control["index"]), control["kind"], places))
+
+    def steps(self, control, count=STEPS):
+        explorer = self.restarted(preparing=True)
+        presses = self.presses(explorer, control, count)
+        presses[0][0].focus()
+        time.sleep(SECONDS_TO_LOOK)
+        return milliseconds(explorer.root, presses)
+
+    def jump(self, control, count):
+        explorer = self.restarted(preparing=False)
+        self._notebook.evaluate(f"{self.fitted(control, count)} and None")
+        presses = self.presses(explorer, control, count)
+        drop = lambda: self.call("drop_frames", control["background"])  # noqa: E731
+        return median(milliseconds(explorer.root, presses, drop))
+
+    def drag(self):
+        """The ratio for a dragged point, whose models are refitted on both sides."""
+        explorer = self.restarted(preparing=False)
+        side = (
+            "ArrowRight"
+            if explorer.handles.first.bounding_box()["x"] < explorer.at(0.25, 0)[0]
+            else "ArrowLeft"
+        )
+        ours = median(milliseconds(explorer.root, [(explorer.handles.first, side)] * JUMPS))
+        return self.interact(self._code("dragged_states", JUMPS)) / ours
+
+
+def measure(trial, controls, proxy):
+    """One row of the table: milliseconds for `interact`, and the rest as ratios."""
+    row = {}
+    stepped = [control for control in controls if control["count"] > 1]
+    if stepped:
+        main, *others = stepped
+        row["control"] = main["name"]
+        row["interact"] = baseline = trial.interact(trial.fitted(main, JUMPS))
+        steps = trial.steps(main)
+        row["step"] = baseline / median(steps)
+        row["p95"] = quantiles(steps, n=20, method="inclusive")[-1] / median(steps)
+        proxy.round_trip = ROUND_TRIP
+        row["delayed"] = median(trial.steps(main, DELAYED_STEPS)) / median(steps)
+        proxy.round_trip = 0
+        row["jump"] = baseline / trial.jump(main, JUMPS)
+        for control in others:
+            column = "background" if control["background"] else "other"
+            ratio = baseline / trial.jump(control, OTHER_JUMPS)
+            row[column] = min(ratio, row.get(column, ratio))
+    if any(control["kind"] == "Positions" for control in controls):
+        row["drag"] = trial.drag()
+    return row
+
+
+def on_the_site(page, title, label):
+    """Milliseconds for a step of the same slider on the exported page, if it has one."""
+    root = page.get_by_role("group", name=title, exact=True).first
+    slider = root.get_by_role("slider", name=label, exact=True)
+    if not slider.count():
+        return None
+    root.scroll_into_view_if_needed()
     slider.focus()
-    page.wait_for_timeout(2000)
-    for _ in range(PRESSES):
-        now, low, high = (slider.get_attribute(f"aria-value{end}") for end in ("now", "min", "max"))
-        key = {low: "ArrowRight", high: "ArrowLeft"}.get(now, key)
-        before_each()
-        page.wait_for_timeout(PAUSE_MS)
-        cell.evaluate(STOPWATCH)
-        page.keyboard.press(key)
-        times.append(page.evaluate("window.painted"))
-    return statistics.median(times)
+    time.sleep(0.5)
 
+    def to_and_fro(key="ArrowRight"):
+        for _ in range(8):
+            turns = {"0": "ArrowRight", slider.get_attribute("max"): "ArrowLeft"}
+            key = turns.get(slider.input_value(), key)
+            yield slider, key
 
-def measure(lab, number):
-    name, control = CASES[number]
-    (path,) = NOTEBOOKS.glob(f"{number}_*.ipynb")
-    notebook = lab.open(path.name)
-    notebook.run_all()
-    notebook.add_and_run(Path(__file__).with_name("contenders.py").read_text(encoding="utf-8"))
-    notebook.add_and_run(f"with_interact({name}, {control!r})")
-    notebook.evaluate(f"fit_beforehand({name}, {control!r})")
-    cell = notebook.go_to(f"with_interact({name}")
-    baseline = median_ms(cell, cell.get_by_role("slider"))
-
-    explorer = notebook.explorer(f"{name} = ")
-    slider = explorer.slider(notebook.evaluate(f"{name}.controls[{control!r}].description")[1:-1])
-    step = median_ms(explorer.root, slider)
-    jump = median_ms(explorer.root, slider, lambda: notebook.evaluate(f"unprepared({name})"))
-    notebook.close()
-    return baseline, step, jump
-
-
-def main(numbers):
-    print(
-        "| Lesson | Control | `interact` | Step | Ratio | Unprepared | Ratio |",
-        "|---" * 7 + "|",
-        sep="\n",
-    )
-    missed = False
-    with tempfile.TemporaryDirectory() as folder, running_lab(Path(folder)) as lab:
-        for number in numbers or CASES:
-            baseline, step, jump = measure(lab, number)
-            timings = [f"{ms:.0f} ms | {baseline / ms:.1f}×" for ms in (step, jump)]
-            print(
-                f"| {number}",
-                CASES[number][1],
-                f"{baseline:.0f} ms",
-                *timings,
-                sep=" | ",
-                end=" |\n",
-            )
-            missed |= baseline / step < STEP_TARGET or baseline / jump < JUMP_TARGET
-    return int(missed)
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    return median(milliseconds(root, to_and_fro()))

@@ -25,15 +25,15 @@ def find_chromium():
 
 class Lab:
     def __init__(self, folder, address, token, browser):
-        self.folder, self._address, self._token, self._browser = folder, address, token, browser
+        self.folder, self.address, self._token, self.browser = folder, address, token, browser
 
     def open(self, name, density=1):
         """Open a notebook of the folder in a new window, once its kernel is ready."""
         size = {"width": 1400, "height": 1000}
-        page = self._browser.new_page(viewport=size, device_scale_factor=density)
+        page = self.browser.new_page(viewport=size, device_scale_factor=density)
         page.set_default_timeout(60_000)
         workspace = secrets.token_hex(4)
-        page.goto(f"{self._address}/lab/workspaces/{workspace}/tree/{name}?token={self._token}")
+        page.goto(f"{self.address}/lab/workspaces/{workspace}/tree/{name}?token={self._token}")
         return Notebook(page)
 
 
