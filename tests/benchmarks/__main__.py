@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from tests.benchmarks import latency
+from tests.benchmarks.close_ups import close_ups
 from tests.benchmarks.delay import Proxy
 from tests.browser.jupyterlab import running_lab
 from utils.paths import NOTEBOOKS
@@ -59,7 +60,7 @@ def print_table(heading, rows, columns):
 
 
 def measure_lesson(lab, proxy, path, site):
-    """The lesson's row, and a row for each of its explorers."""
+    """The lesson's row, a row for each of its explorers, and its close-ups."""
     bare = median(latency.bare_start() for _ in range(3))
     notebook = lab.open(path.name)
     to_first, whole = latency.run_timed(notebook, path)
@@ -68,6 +69,7 @@ def measure_lesson(lab, proxy, path, site):
         rows[name] = latency.measure(latency.Trial(notebook, path, name), about["controls"], proxy)
     lesson = {"bare start": bare, "first explorer": to_first / bare, "run all": whole / bare}
     lesson["peak MB"] = latency.peak_megabytes(notebook)
+    closer = list(close_ups(notebook, path, explorers))
     notebook.close()
     if site:
         page = lab.browser.new_page(viewport={"width": 1400, "height": 1000})
@@ -78,7 +80,7 @@ def measure_lesson(lab, proxy, path, site):
             if label and (ms := latency.on_the_site(page, about["title"], label)):
                 rows[name]["site"] = rows[name]["interact"] / ms
         page.close()
-    return lesson, rows
+    return lesson, rows, closer
 
 
 def main():
@@ -86,18 +88,23 @@ def main():
     parser.add_argument("numbers", metavar="NN", nargs="*", help="lessons (default: all)")
     parser.add_argument("--site", type=Path, help="an exported site, to time its sliders too")
     options = parser.parse_args()
-    lessons, explorers = {}, {}
+    lessons, explorers, closer = {}, {}, []
     with tempfile.TemporaryDirectory() as folder, running_lab(Path(folder)) as lab:
         proxy = Proxy(int(lab.address.rpartition(":")[2]))
         lab.address = proxy.address
         for path in sorted(NOTEBOOKS.glob("*.ipynb")):
             number = path.name[:2]
             if number in options.numbers or not options.numbers:
-                lessons[number], rows = measure_lesson(lab, proxy, path, options.site)
+                lessons[number], rows, more = measure_lesson(lab, proxy, path, options.site)
+                closer += more
                 explorers |= {f"{number} `{name}`": row for name, row in rows.items()}
-                print(number, lessons[number], rows, file=sys.stderr, flush=True)
+                print(number, lessons[number], rows, more, file=sys.stderr, flush=True)
     met = print_table("Explorer", explorers, EXPLORER_COLUMNS)
-    return int(not (print_table("Lesson", lessons, LESSON_COLUMNS) and met))
+    met &= print_table("Lesson", lessons, LESSON_COLUMNS)
+    print("\n| Close-up | Figure |\n|---|---|")
+    for what, figure, good in closer:
+        print(f"| {what} | {figure if good else f'**{figure}**'} |")
+    return int(not (met and all(good for *_, good in closer)))
 
 
 if __name__ == "__main__":

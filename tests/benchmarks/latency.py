@@ -63,15 +63,15 @@ class Trial:
     """One explorer under the stopwatch."""
 
     def __init__(self, notebook, path, name):
-        self._notebook, self._name = notebook, name
-        (self._cell,) = [cell for cell in explorer_cells(path) if cell.endswith(f"\n{name}")]
+        self._notebook, self.name = notebook, name
+        (self.cell,) = [cell for cell in explorer_cells(path) if cell.endswith(f"\n{name}")]
         self._opening = notebook.evaluate(f"repr({name}.values)")
 
     def call(self, function, *arguments):
         return self._notebook.evaluate(self._code(function, *arguments) + " and None")
 
     def _code(self, function, *arguments):
-        return f"{BENCH}.{function}({', '.join(map(str, (self._name, *arguments)))})"
+        return f"{BENCH}.{function}({', '.join(map(str, (self.name, *arguments)))})"
 
     def on_the_stand(self):
         cell = self._notebook.go_to(f"{BENCH}.stand")
@@ -91,7 +91,7 @@ class Trial:
 
     def restarted(self, preparing):
         self.call("restart", f"eval({self._opening})", preparing)
-        return self._notebook.explorer(self._cell)
+        return self._notebook.explorer(self.cell)
 
     def presses(self, explorer, control, count):
         row = explorer.root.locator(".mlsteps-controls > :not(.mlsteps-player)")

@@ -4,7 +4,7 @@ import time
 
 # The clock stops after the first screen refresh that follows the decoding of a new picture.
 _START = """(root) => {
-    const picture = () => root.querySelector("img");
+    const picture = () => root.querySelector("img, b"); // bqplot's scenes end in bold text
     const before = picture();
     let pressed;
     addEventListener("keydown", (event) => pressed = event.timeStamp, {capture: true, once: true});
@@ -13,7 +13,7 @@ _START = """(root) => {
         const watcher = new MutationObserver(async () => {
             if (!pressed || !picture() || picture() == before) return;
             watcher.disconnect();
-            await picture().decode();
+            await picture().decode?.();
             requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)));
         });
         watcher.observe(root, {subtree: true, childList: true});
