@@ -13,7 +13,8 @@
 # **Builds on:** distance and standardising ([01](01_kmeans_step_by_step.ipynb)), variance and
 # correlation ([06](06_pca_explained_variance.ipynb)), AUC and cross-validation
 # ([09](09_judging_a_model.ipynb)), nodes and leaves ([10](10_isolation_forest.ipynb)), stumps and
-# ensembles ([13](13_adaboost_fraud.ipynb)). **Time:** about 90 minutes.
+# ensembles ([13](13_adaboost_fraud.ipynb)). **Time:** about 90 minutes. The end of section 4 is a good
+# place for a break.
 
 # %% tags=["setup"]
 # @title Set-up: run this cell first

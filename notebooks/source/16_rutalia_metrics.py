@@ -13,7 +13,8 @@
 #
 # **Builds on:** the metrics and cross-validation ([09](09_judging_a_model.ipynb)), costs
 # ([13](13_adaboost_fraud.ipynb)), and Rutalia's models ([14](14_rutalia_trees_and_forests.ipynb) and
-# [15](15_rutalia_bayes_and_logistic.ipynb)). **Time:** about 90 minutes.
+# [15](15_rutalia_bayes_and_logistic.ipynb)). **Time:** about 90 minutes. The end of section 5 is a good place
+# for a break.
 
 # %% tags=["setup"]
 # @title Set-up: run this cell first

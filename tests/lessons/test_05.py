@@ -153,7 +153,7 @@ def test_only_single_linkage_follows_a_ring_and_litter_defeats_it(seed):
 def test_the_littered_ring(lesson):
     points, truth = sample_of("littered")
     lesson.says(f"{(truth < 0).sum()} stray points")
-    assert "of 299, 1 points" in lesson.cutting.sentence(data="littered", method="single", k=2)
+    assert "of sizes 299, 1" in lesson.cutting.sentence(data="littered", method="single", k=2)
     assert lesson.dbscan(lesson.line, 1, 3).tolist() == [0, 0, 0, 0, -1, 1, 1, 1]
     runs = {eps: lesson.dbscan(points, eps, 5) for eps in np.arange(2, 25) / 20}
     plateau = [eps for eps, labels in runs.items() if labels.max() == 1]

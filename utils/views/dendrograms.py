@@ -99,10 +99,11 @@ def cut_the_tree(
             pointer.drag(branches, [(1.03 * n, cuts[k - 1])], "cut", nearest_cut)
             groups(ax, points, labels[:n], size=4.5)
             sizes = ", ".join(map(str, sorted(np.bincount(labels[:n]), reverse=True)))
+            size_s = "size" if k == 1 else "sizes"
             where = f"between {levels[k]:.2f} and {levels[k - 1]:.2f}"
             if k == 1:
                 where = f"above {levels[1]:.2f}"
-            return f"Any cut {where} leaves {plural(k, 'cluster')}, of {sizes} points."
+            return f"Any cut {where} leaves {plural(k, 'cluster')}, of {size_s} {sizes}."
 
         return draw
 
