@@ -37,10 +37,9 @@ class TextFile:
             raise TableError("The file is not a workbook, so it has no sheets. Leave sheet out.")
         csv.field_size_limit(max(csv.field_size_limit(), 10 * BLOCK))
         try:
-            sample, counts = self._measure()
+            self.encoding, counts = self._measure()
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise TableError("The gzip file is damaged or cut short. Fetch it again.") from None
-        self.encoding = options.encoding or _encoding(sample)
         if self.encoding != ENCODINGS["utf_8"]:
             notes.add(f"The text was decoded as {self.encoding}.")
         head = next(self._blocks(), "")
@@ -59,26 +58,18 @@ class TextFile:
         unpacked.myfileobj = file  # so that both close together
         return unpacked
 
-    def _measure(self) -> tuple[bytes, dict[str, int]]:
-        """Refuse a file that is too large. Else return the first block that is not plain ASCII,
-        which is all that tells encodings apart, and how often each separator occurs."""
-        sample, size = b"", 0
+    def _measure(self) -> tuple[str, dict[str, int]]:
+        """The encoding, and how often each separator occurs. Refuses a file that is too large."""
+        contents = bytearray()
         counts = dict.fromkeys(["\n", "\r", *SEPARATORS], 0)
         with self._unpacked(0, 0.05) as file:
             while block := file.read(BLOCK):
-                size += len(block)
+                contents += block
                 for character in counts:
-                    if character.encode() in block:
-                        counts[character] += block.count(character.encode())
-                limits.check("bytes once unpacked", size)
+                    counts[character] += block.count(character.encode())
+                limits.check("bytes once unpacked", len(contents))
                 limits.check("rows", max(counts["\n"], counts["\r"]) - 1)
-                if not sample and not block.isascii():
-                    sample = block
-                    while not sample[-2:].isascii() and len(sample) < BLOCK + 1000:
-                        if not (rest := file.read(2)):  # the rest of a character
-                            break
-                        sample += rest
-        return sample, counts
+        return self.options.encoding or _encoding(contents), counts
 
     def open(self, start: float = 0, end: float = 0) -> IO[str]:
         return io.TextIOWrapper(self._unpacked(start, end), encoding=self.encoding)
@@ -147,10 +138,10 @@ class TextFile:
                     ) from None
 
 
-def _encoding(sample: bytes) -> str:
+def _encoding(contents: bytearray) -> str:
     # A table's symbols look like noise to the library, which would reject "€;€" or rank "âˆ’3"
     # above "−3". So nothing is rejected as noise, and the order of ENCODINGS ranks the matches.
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=100)
+    matches = charset_normalizer.from_bytes(contents, cp_isolation=list(ENCODINGS), threshold=100)
     if not matches:
         raise TableError(
             f"{NOT_A_TABLE} If it is text, name its encoding, as in encoding='mac-roman'."
