@@ -22,10 +22,15 @@ addEventListener("DOMContentLoaded", () => {
   });
 });
 
-addEventListener("load", () => {
-  const matches = [...document.querySelectorAll("article .highlighted")];
-  const match = matches.find((element) => !element.closest("details")) ?? matches[0];
-  if (!match || location.hash) return;
-  match.closest("details")?.setAttribute("open", "");
-  match.scrollIntoView({ block: "center", behavior: "instant" });
+// Sphinx marks a search's matches on a timer, and announces nothing.
+addEventListener("DOMContentLoaded", () => {
+  const article = document.querySelector("article");
+  new MutationObserver((_, watcher) => {
+    watcher.disconnect();
+    const matches = [...article.querySelectorAll(".highlighted")];
+    const match = matches.find((element) => !element.closest("details")) ?? matches[0];
+    if (!match || location.hash) return;
+    match.closest("details")?.setAttribute("open", "");
+    match.scrollIntoView({ block: "center", behavior: "instant" });
+  }).observe(article, { subtree: true, childList: true });
 });
