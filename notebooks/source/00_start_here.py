@@ -408,6 +408,7 @@ questions
 # | | ★ [15 · Bayes and logistic regression at Rutalia](15_rutalia_bayes_and_logistic.ipynb) | How do clues add up to a probability? |
 # | | ★ [16 · Metrics at Rutalia](16_rutalia_metrics.ipynb) | Which model should we use, and whom should we warn? |
 # | **Further** | [17 · Association rules](17_association_rules.ipynb) | What is bought with what, and is it chance? |
+# | | [18 · Your own data](18_your_own_data.ipynb) | What do these methods find in a table of your own? |
 #
 # ## Exercises
 #

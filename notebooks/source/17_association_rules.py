@@ -957,5 +957,5 @@ check("17.5", limits)
 #   data expose them.
 # - A rule that holds up may still be padded, or the work of a confounder.
 #
-# **Next:** this is the last lesson. The map in [00 · Start here](00_start_here.ipynb) shows the whole
-# course, with any lessons that you passed by on the way.
+# **Next:** every table so far has been ours. [18 · Your own data](18_your_own_data.ipynb) takes one of
+# yours through the whole course.

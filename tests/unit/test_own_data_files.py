@@ -76,7 +76,7 @@ def test_nothing_that_a_spreadsheet_would_run_is_saved():
 
 def send(button, name, content):
     """What the browser does when a file is picked."""
-    facts = {"name": name, "type": "", "size": len(content)}
+    facts, content = {"name": name, "type": "", "size": len(content)}, memoryview(content)
     if ipywidgets.__version__.startswith("7"):
         button.set_state({"metadata": [facts], "data": [content], "_counter": button._counter + 1})
     else:

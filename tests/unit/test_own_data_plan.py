@@ -55,6 +55,7 @@ def test_default_roles(name, values, role, why):
         (RNG.lognormal(0, 1.5, N), "log"),
         (np.append(RNG.lognormal(0, 1.5, N), 0) / 1e6, "soft log"),
         (RNG.standard_cauchy(N), "soft log"),
+        (np.append(BELL, 1e300), "log"),
     ],
 )
 def test_default_tails(values, tail):

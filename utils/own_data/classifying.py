@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.util import hash_pandas_object
 from sklearn import metrics
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.tree import DecisionTreeClassifier
@@ -56,6 +57,14 @@ def compare(
         raise NoQuestion(
             f"Of {plural(len(labels), 'row')}, {positives:,} answer yes. A classifier needs at "
             f"least {FEWEST_OF_A_CLASS} of each answer to be trained and tested.{more}"
+        )
+    points = pd.DataFrame(prepared.preparer.transform(rows))
+    if (
+        len(points) - hash_pandas_object(points, index=False).value_counts().max()
+        < FEWEST_OF_A_CLASS
+    ):
+        raise NoQuestion(
+            "Nearly all the rows have the same features, so there is nothing to learn."
         )
     training, training_labels, scores = out_of_fold(prepared.table, prepared.plan, question)
     trial = Trial(question, np.asarray(training_labels), scores)

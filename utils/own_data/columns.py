@@ -137,11 +137,13 @@ def default_tail(values: pd.Series) -> str:
     values = values.astype(float)
     if len(values) <= FEW_VALUES or values.nunique() <= 7:
         return "as is"
-    spread = float(values.quantile(0.75) - values.quantile(0.25)) or 1
-    before = _tail_weight(values)
+    spread = float(values.quantile(0.75) - values.quantile(0.25))
+    # One wild value stays an outlier under any treatment, but the rest must not be squeezed flat.
+    squeezed = 0 < spread < (values.max() - values.min()) / 1000
+    before = np.inf if squeezed else _tail_weight(values)
     if before > _HEAVY and values.min() > 0 and _tail_weight(np.log(values)) < 0.8 * before:
         return "log"
-    if before > _HEAVY and _tail_weight(np.arcsinh(values / spread)) < 0.8 * before:
+    if before > _HEAVY and _tail_weight(np.arcsinh(values / (spread or 1))) < 0.8 * before:
         return "soft log"
     return "as is"
 

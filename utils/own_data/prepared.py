@@ -48,7 +48,7 @@ class Prepared:
             return [f"row {number}" for number in numbers]
         column = min((rows[name] for name in names), key=lambda each: kind(each) != "text")
         calls = [
-            short(str(value).removesuffix(".0")) for value in column.astype(object).fillna("?")
+            short(str(value).removesuffix(".0")) for value in column.astype("string").fillna("?")
         ]
         return [f"row {number} ({call})" for number, call in zip(numbers, calls, strict=True)]
 

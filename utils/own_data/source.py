@@ -12,6 +12,7 @@ from utils.own_data.question import repeated_rows
 from utils.own_data.reports import Part, quoted, rounded
 from utils.own_data.saving import new_file
 from utils.paths import DATA
+from utils.views.lettering import short
 from utils.views.style import plural
 
 EXAMPLE = DATA / "examples" / "members.csv"
@@ -109,7 +110,8 @@ def preview(rows: pd.DataFrame) -> pd.DataFrame:
             f"{value:.12g}" if exact else str(value) if isinstance(value, int) else rounded(value)
         )
 
-    return rows.astype(object).apply(lambda column: pd.Series(map(written, column), column.index))
+    cells = [[short(written(value)) for value in row] for row in rows.astype(object).to_numpy()]
+    return pd.DataFrame(cells, rows.index, rows.columns)
 
 
 def _size(table: pd.DataFrame) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 # Share of the members; typical age, rides a year, minutes a ride and percentage of rides at
-# weekends; and the chance of each plan.
+# weekends; and the chance of each tariff.
 KINDS = pd.DataFrame(
     [
         [0.45, 38, 210, 13, 9, [0.85, 0.12, 0.03]],
@@ -12,9 +12,9 @@ KINDS = pd.DataFrame(
         [0.20, 22, 70, 9, 38, [0.10, 0.80, 0.10]],
     ],
     index=["commuter", "weekender", "student"],
-    columns=["share", "age", "rides", "minutes", "weekend_pct", "plans"],
+    columns=["share", "age", "rides", "minutes", "weekend_pct", "tariffs"],
 )
-PLANS = ["annual", "monthly", "per ride"]
+TARIFFS = ["annual", "monthly", "per ride"]
 AGE_TYPO, NEVER_DOCKED = 222, 1440
 _REMARKS = ["The app logged me out", "No bicycles at my station", "The saddle would not stay up"]
 
@@ -41,14 +41,14 @@ def simulate(size: int = 600, seed: int = 0) -> pd.DataFrame:
     usual_rides = np.log(rides / typical["rides"].to_numpy())
     odds = np.exp(-3 + 1.5 * np.log(walk / 270) + 0.7 * faults - 0.6 * np.log(rides / 70))
     cancelled = rng.random(size) < 1 / (1 + np.exp(usual_rides) / odds)
-    chances = np.cumsum(typical["plans"].tolist(), axis=1)
+    chances = np.cumsum(typical["tariffs"].tolist(), axis=1)
     remarks = [f"{rng.choice(_REMARKS)} on {day} May" for day in rng.integers(1, 32, size)]
     table = pd.DataFrame(
         {
             "member_id": 1001 + np.arange(size),
             "joined": pd.Timestamp("2021-01-01") + pd.to_timedelta(rng.choice(1095, size), "D"),
             "scheme": "city bikes",
-            "plan": np.array(PLANS)[(rng.random((size, 1)) > chances[:, :2]).sum(axis=1)],
+            "tariff": np.array(TARIFFS)[(rng.random((size, 1)) > chances[:, :2]).sum(axis=1)],
             "zone": rng.choice([1, 2, 3, 4], size, p=[0.4, 0.3, 0.2, 0.1]),
             "age": with_gaps(age, 0.06),
             "rides": rides,
