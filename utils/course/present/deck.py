@@ -14,6 +14,7 @@ _PICTURES = ("picture", "explorer")
 _COMMENTS = ("saw", "break", "text", "list", "formula", "predict", "fold")
 _SHARP_PLOTS = "%config InlineBackend.figure_formats = ['retina']"
 _GIVE = 65  # pixels by which a picture may shrink, to stay above what is said of it
+_FEW_LINES = 80  # pixels: a shorter output is a passing check, such as True
 _COMFORTABLE = 0.7  # the share of a slide that one idea should fill
 _SPARSE = 0.64  # prose that fills less is set larger
 
@@ -71,7 +72,8 @@ def _link_comments(pieces: list[Piece]) -> None:
         if latest is None:
             continue
         if piece.kind == "predict":
-            is_about = latest.kind == "code" and (before is latest or "table" in piece.cell.source)
+            is_table = latest.kind == "code" and outputs(latest.cell.outputs) > _FEW_LINES
+            is_about = is_table and (before is latest or "table" in piece.cell.source)
         else:
             is_about = before is latest or latest.kind == "explorer"
         if is_about and piece.kind != "fold":
@@ -142,7 +144,8 @@ def _must_part(before: Piece, after: Piece) -> bool:
 def _cost_of_break(before: Piece, after: Piece) -> float:
     same_cell = before.origin == after.origin
     is_code = after.cell.cell_type == "code"
-    if before.kind == "heading" or after.kind == "fold":
+    is_label = before.kind == "heading" or before.cell.source == "**What you saw.**"
+    if is_label or after.kind == "fold":
         return 100
     if after.kind in ("heading", "predict") or _must_part(before, after):
         return 0
