@@ -156,7 +156,9 @@ def check_controls(explorer):
         )
         assert len({view["picture"] for view in views}) > 1, where
         sentences |= {view["sentence"] for view in views}
-    assert len(sentences) > 1, recording["title"]
+    # A switch may only add a mark to the picture, and leave the numbers as they were.
+    if any(control["kind"] != "switch" for control in recording["controls"]):
+        assert len(sentences) > 1, recording["title"]
 
 
 def check_maths(page):
@@ -225,7 +227,7 @@ def test_page(visit, name):
     if name in LESSONS:
         saved = (NOTEBOOKS / f"{name}.ipynb").read_text(encoding="utf-8")
         assert len(explorers) == saved.count('"mlsteps": "explorer"')
-        assert page.locator("details:not([open])").count() == saved.count("<details>")
+        assert page.locator("article details:not([open])").count() == saved.count("<details>")
     page.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
     check_maths(page)
     check_phone(page)

@@ -86,7 +86,11 @@ def _prose(text: str, tags: list[str]) -> str:
             option = rf"<details>(?=<summary>.*</summary>\s+> {mark})"
             text = re.sub(option, f'<details class="{verdict}">', text)
     boxes = [tag for tag in tags if tag in _BOXED]
-    return f'<div class="{boxes[0]}">\n\n{text}\n\n</div>' if boxes else text
+    if not boxes:
+        return text
+    # A heading opens a section, which cannot begin inside the box and end outside it.
+    start = max((line.end() for line in re.finditer(r"^##+ .*", text, re.MULTILINE)), default=0)
+    return f'{text[:start]}\n\n<div class="{boxes[0]}">\n\n{text[start:]}\n\n</div>'
 
 
 def _with_maths(summary: re.Match[str]) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -51,11 +52,8 @@ def run_lessons(lessons: list[Path], site: Path, budget: int) -> dict[Path, Run]
 def _run_apart(lesson: Path, site: Path, budget: int) -> Run:
     """Whatever the lesson prints or writes is thrown away."""
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # the other cores have lessons of their own
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        contextlib.chdir(scratch),
-        contextlib.redirect_stdout(io.StringIO()),
-    ):
+    sys.stdout = io.StringIO()  # for good, since a lesson's objects may print as the process ends
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         os.environ["IPYTHONDIR"] = scratch
         try:
             return _run(lesson, site, budget)

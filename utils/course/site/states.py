@@ -16,6 +16,7 @@ from utils.explorer.controls import Values, stops
 
 SHORT = 13  # a slider with no more stops than this is not thinned
 _WITHOUT_MAIN = 3  # how many times larger a grid counts if its main control stands still
+_ESSENTIAL = 3  # how many budgets an essential grid may take, on top of the budget
 
 Grid = dict[str, int]  # the stride of each control that moves
 
@@ -52,7 +53,7 @@ class _Chooser:
                 self.chosen |= sweep
         grids = sorted(self._grids(), key=self._cost)
         for grid in filter(self._is_essential, grids):
-            if self._size(grid) <= 2 * budget:
+            if self._size(grid) <= _ESSENTIAL * budget:
                 for sweep in self._sweeps(grid):
                     self.chosen |= sweep
         most = len(self.chosen) + budget
