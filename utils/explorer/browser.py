@@ -26,8 +26,8 @@ class Viewer(ipywidgets.Box):
     epoch = traitlets.Int().tag(sync=True)
     frame = traitlets.Dict().tag(sync=True)
     # From the browser. These are traits because, unlike messages, they never queue on a fast drag.
-    wish = traitlets.Dict().tag(sync=True)
-    pointer = traitlets.Dict().tag(sync=True)
+    wish = traitlets.Dict().tag(sync=True, echo_update=False)
+    pointer = traitlets.Dict().tag(sync=True, echo_update=False)
 
 
 class Screen(anywidget.AnyWidget):

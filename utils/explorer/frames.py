@@ -34,9 +34,16 @@ def named_by(function: Callable[..., Any], values: Values) -> Values:
     return {name: value for name, value in values.items() if name in parameters}
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _renderer(width: float, height: float, dpi: int) -> RendererAgg:
     return RendererAgg(round(width * dpi), round(height * dpi), dpi)
+
+
+class _Canvas(FigureCanvasAgg):
+    """Lays out with the shared renderer, under which matplotlib remembers the sizes of texts."""
+
+    def get_renderer(self) -> RendererAgg:
+        return _renderer(*self.figure.get_size_inches().tolist(), self.figure.dpi)
 
 
 class Stage:
@@ -45,7 +52,7 @@ class Stage:
     def __init__(self, view: View, size: tuple[float, float], values: Values) -> None:
         self._size = size
         self._figure = figure = Figure(figsize=size, dpi=DPI, layout="constrained")
-        FigureCanvasAgg(figure)
+        _Canvas(figure)
         self._draw = view(figure, **values)
         if layout := figure.get_layout_engine():
             layout.execute(figure)

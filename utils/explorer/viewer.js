@@ -124,8 +124,9 @@ async function render({ model: screen, el }) {
     const key = keyOf(frame.state);
     const isNews = () => frame.error || !(frames.get(key)?.density >= frame.density);
     if (frame.url && isNews()) {
-      frame.image = Object.assign(new Image(), { src: frame.url, alt: frame.sentence, draggable: false });
-      await frame.image.decode(); // the old picture stays until the new one can be painted
+      frame.image = Object.assign(new Image(), { src: frame.url, alt: frame.sentence, draggable: false, decoding: "sync" });
+      // The old picture stays until the new one can be painted. Decoding ahead costs a screen refresh.
+      await (answersAMove ? new Promise((loaded) => (frame.image.onload = loaded)) : frame.image.decode());
     }
     const isStale = frame.epoch < model.get("epoch");
     if (!isStale && isNews()) {

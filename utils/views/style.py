@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
+from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from PIL import Image
 
@@ -43,7 +44,7 @@ def dots(ax: Axes, points: Any, size: float = 5, **style: Any) -> None:
     """Points of one colour and shape. This is several times as fast as `scatter`."""
     x, y = np.reshape(points, (-1, 2)).T
     style = {"color": GREY, "marker": "o", "markeredgewidth": 0, **style}
-    ax.plot(x, y, linestyle="", markersize=size, **style)
+    _line(ax, x, y, linestyle="", markersize=size, **style)
 
 
 def groups(ax: Axes, points: np.ndarray, labels: ArrayLike, size: float = 5, **style: Any) -> None:
@@ -56,7 +57,15 @@ def groups(ax: Axes, points: np.ndarray, labels: ArrayLike, size: float = 5, **s
 def segments(ax: Axes, starts: np.ndarray, ends: np.ndarray, **style: Any) -> None:
     """A straight line from each start to its end, all as one mark."""
     breaks = np.full(starts.shape, np.nan)
-    ax.plot(*np.hstack([starts, ends, breaks]).reshape(-1, 2).T, **style)
+    _line(ax, *np.hstack([starts, ends, breaks]).reshape(-1, 2).T, **style)
+
+
+def _line(ax: Axes, x: Any, y: Any, **style: Any) -> None:
+    """`ax.plot`, without its work on the limits once those are fixed, as they are in a frame."""
+    if ax.get_autoscalex_on() or ax.get_autoscaley_on() or "color" not in style:
+        ax.plot(x, y, **style)
+    else:
+        ax.add_artist(Line2D(x, y, **style))
 
 
 def frame_points(ax: Axes, points: np.ndarray, margin: float = 0.06) -> None:
