@@ -45,7 +45,7 @@ def install() -> None:
     print("Installing the course into", VENV, "(a few minutes, once).", flush=True)
     STAMP.unlink(missing_ok=True)
     subprocess.run([sys.executable, "-P", "-m", "venv", "--clear", VENV], check=True)
-    pip_options = ["--disable-pip-version-check", "-c", "constraints.txt", "-e", ".[dev]"]
+    pip_options = ["--disable-pip-version-check", "-c", "constraints.txt", "-e", ".[dev,site]"]
     subprocess.run([PYTHON, "-P", "-m", "pip", "install", *pip_options], cwd=ROOT, check=True)
     STAMP.write_bytes(wanted)  # last, so that an interrupted install starts again
 

@@ -461,7 +461,7 @@ sifting
 #
 # | Threshold | Removes | But loses |
 # |---|---|---|
-# | Confidence | rules that are too seldom right to act on | the planted rules, all five, while some chance rules remain |
+# | Confidence | rules that are too seldom right to act on | all five planted rules, before the last chance rule is gone |
 # | Lift | the band of rules that are no news | *oat_drink → milk*, a real effect with a lift *below* 1 |
 # | Support | rules that rest on few baskets, and most of Apriori's work | rare goods: *gin → tonic* goes first, though its lift is the highest of the five |
 #

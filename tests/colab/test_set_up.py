@@ -24,7 +24,7 @@ def assert_added_only_what_was_missing(runtime):
     had = {canonicalize_name(path.name.partition("-")[0]) for path in pinned}
     added = set(map(canonicalize_name, runtime.installed()))
     assert {"mlsteps", "kmodes"} <= added
-    assert not added & (had | {"jupyterlab"})
+    assert not added & (had | {"jupyterlab", "jupyterlab-deck"})
 
 
 def test_an_upload_after_two_false_starts(runtime, wheel, set_up, tmp_path):
@@ -44,7 +44,7 @@ def test_an_upload_after_two_false_starts(runtime, wheel, set_up, tmp_path):
 
 def test_a_stamped_address_needs_no_upload(runtime, tmp_path):
     fork, address = tmp_path / "fork", "https://github.com/owner/course"
-    for name in ("utils", "notebooks", "data"):
+    for name in ("utils", "notebooks", "data", "docs"):
         shutil.copytree(ROOT / name, fork / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, fork)

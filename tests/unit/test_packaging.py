@@ -22,6 +22,7 @@ SERVER_CONFIG = "etc/jupyter/jupyter_server_config.d/mlsteps.json"
 SHIPPED = {
     "notebooks/99_sample.ipynb": "utils/bundled/notebooks/99_sample.ipynb",
     "data/README.md": "utils/bundled/data/README.md",
+    "docs/glossary.md": "utils/bundled/docs/glossary.md",
     "data/sample.csv": "utils/bundled/data/sample.csv",
     "data/deeper/sample.npz": "utils/bundled/data/deeper/sample.npz",
     **{f"utils/sample.{kind}": f"utils/sample.{kind}" for kind in ("js", "css", "mplstyle")},
@@ -64,7 +65,7 @@ class Environment:
 def checkout(tmp_path_factory):
     """A copy of the project, with one more file of each kind."""
     copy = tmp_path_factory.mktemp("checkout")
-    for name in ("utils", "notebooks", "data"):
+    for name in ("utils", "notebooks", "data", "docs"):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, copy)
@@ -104,7 +105,8 @@ def test_the_wheel_holds_lessons_data_and_assets_only(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
     lessons = {f"utils/bundled/notebooks/{path.name}" for path in ROOT.glob("notebooks/*.ipynb")}
-    assert names >= {*SHIPPED.values(), *lessons}
+    own = (path for path in ROOT.glob("utils/**/*.*") if "__pycache__" not in path.parts)
+    assert names >= {*SHIPPED.values(), *lessons, *(p.relative_to(ROOT).as_posix() for p in own)}
     assert not [name for name in names if "bundled" in name and name.endswith((".py", ".pyc"))]
     tops = {name.split("/")[0] for name in names if not name.startswith("mlsteps-")}
     assert tops == {"utils", "mlsteps.py"}
@@ -165,6 +167,8 @@ def test_environment_yml_matches_pyproject():
     assert PROJECT["requires-python"] in map(str, listed.pop("python"))
     tools = {"pip", *PROJECT["optional-dependencies"]["dev"]}
     needed = {each.name: each.specifier for each in map(Requirement, PROJECT["dependencies"])}
+    for name in ("clevercsv", "jupyterlab-deck", "python-calamine"):  # pip brings these
+        del needed[name]
     assert {name: bounds for name, bounds in listed.items() if name not in tools} == needed
 
 
@@ -172,7 +176,7 @@ def test_constraints_pin_every_dependency_within_its_bounds():
     lines = (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines()
     pins = [Requirement(line) for line in lines if not line.startswith("#")]
     assert all(str(pin.specifier).startswith("==") and not pin.url for pin in pins)
-    for text in PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"]:
+    for text in sum(PROJECT["optional-dependencies"].values(), PROJECT["dependencies"]):
         wanted = Requirement(text)
         versions = [
             str(pin.specifier).removeprefix("==")
