@@ -1,4 +1,4 @@
-// Enlarge pictures, let a keyboard reach whatever scrolls sideways, and go to a search's match.
+// Enlarge pictures, let a keyboard reach whatever scrolls, and go to a search's match.
 
 addEventListener("DOMContentLoaded", () => {
   for (const button of document.querySelectorAll("button.enlarge")) {
@@ -8,11 +8,12 @@ addEventListener("DOMContentLoaded", () => {
 
   const watcher = new ResizeObserver((entries) => {
     for (const { target } of entries) {
-      if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+      const tall = target.style.maxHeight && target.scrollHeight > target.clientHeight;
+      if (tall || target.scrollWidth > target.clientWidth) target.tabIndex = 0;
       else target.removeAttribute("tabindex");
     }
   });
-  const wide = "pre, .output, .table-wrapper, .math-wrapper, .formula, .picture";
+  const wide = "pre, .output, .output div, .table-wrapper, .math-wrapper, .formula, .picture";
   for (const element of document.querySelectorAll(wide)) watcher.observe(element);
   document.fonts.addEventListener("loadingdone", () => {
     for (const formula of document.querySelectorAll(".formula")) {
