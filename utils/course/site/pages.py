@@ -89,8 +89,8 @@ def _prose(text: str, tags: list[str]) -> str:
     if not boxes:
         return text
     # A heading opens a section, which cannot begin inside the box and end outside it.
-    start = max((line.end() for line in re.finditer(r"^##+ .*", text, re.MULTILINE)), default=0)
-    return f'{text[:start]}\n\n<div class="{boxes[0]}">\n\n{text[start:]}\n\n</div>'
+    inside, *after = re.split(r"^(?=##+ )", text, maxsplit=1, flags=re.MULTILINE)
+    return "\n\n".join([f'<div class="{boxes[0]}">', inside, "</div>", *after])
 
 
 def _with_maths(summary: re.Match[str]) -> str:
