@@ -184,8 +184,10 @@ CONTAMINATIONS = [0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05,
 other_sets = [labelled(load("engines", size=2010, faulty=10, seed=s)) for s in range(1, 6)]
 validations = [(val_points, val_labels), *other_sets]
 
-rivals = {"isolation forest": forest, "Gaussian": gaussian}
-tuning = show.tuning(rivals, training, validations, CONTAMINATIONS, opening=0.02)
+rivals = {"Gaussian": gaussian}
+tuning = show.tuning(
+    "isolation forest", forest, training, validations, CONTAMINATIONS, opening=0.02, rivals=rivals
+)
 tuning
 
 # %% [markdown]

@@ -653,11 +653,11 @@ def with_results(
 study.collect(with_results)
 
 # %% [markdown]
-# An analysis is **reproducible** if someone else, given the file, can get the same results. The script below is your choices, followed by the very
-# functions that you have just run, with any changes that you made to them. It needs pandas and scikit-learn (which bring NumPy
+# An analysis is **reproducible** if someone else, given the file, can get the same results. `study.script()` shows your choices, followed by the very
+# functions that you have just run, with any changes that you made to them. That script needs pandas and scikit-learn (which bring NumPy
 # and SciPy), and nothing from this course.
 
-# %%
+# %% slideshow={"slide_type": "skip"}
 study.script()
 
 # %% [markdown]

@@ -48,9 +48,10 @@ def test_the_pieces_are_the_lessons_own_lines_in_order(lesson):
         assert list(dict.fromkeys(ours)) == list(dict.fromkeys(lines))
 
 
-def test_only_the_set_up_has_no_slide_and_scratch_code_is_shown(lesson):
+def test_only_the_set_up_and_marked_cells_have_no_slide_and_scratch_code_is_shown(lesson):
     for piece in pieces_of(lesson):
-        assert (piece.kind == "skip") == piece.tagged("setup")
+        marked = lesson.cells[piece.origin].metadata.get("slideshow") == {"slide_type": "skip"}
+        assert (piece.kind == "skip") == (piece.tagged("setup") or marked)
         if piece.tagged("scratch") or piece.tagged("exercise"):
             assert piece.kind == "code"
 

@@ -85,11 +85,13 @@ def _key_passed(ax: Axes) -> None:
 
 
 def tuning(
-    detectors: dict[str, Detector],
+    name: str,
+    detector: Detector,
     training: np.ndarray,
     validations: list[Labelled],
     contaminations: list[float],
     opening: float,
+    rivals: dict[str, Detector] | None = None,
 ) -> Explorer:
     """Contamination against F1, on the first validation set and on others like it."""
     sets = [(np.array(points), np.array(labels)) for points, labels in validations]
@@ -102,7 +104,8 @@ def tuning(
         outlines = [_passed(window, grid, threshold) for threshold in thresholds]
         return outlines, [each > thresholds[:, np.newaxis] for each in scores]
 
-    sweeps = {name: sweep(detector) for name, detector in detectors.items()}
+    detectors = {name: detector, **(rivals or {})}
+    sweeps = {called: sweep(each) for called, each in detectors.items()}
 
     def view(figure: Figure, name: str, batch: int) -> Draw:
         outlines, flags = sweeps[name]
@@ -110,7 +113,7 @@ def tuning(
         f1s = [2 * (f @ y) / (f.sum(axis=1) + y.sum()) for f, (_, y) in pairs]
         (points, labels), f1 = sets[batch - 1], f1s[batch - 1]
         ax, curve = figure.subplots(1, 2)
-        _frame(ax, window, _ENGINE, f"The {name} on validation set {batch}")
+        _frame(ax, window, _ENGINE, f"Validation set {batch}: {name}")
         _classes(ax, points, labels, "faulty", 3)
         _key_passed(ax)
         key_below(ax, "flagged")

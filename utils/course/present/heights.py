@@ -84,5 +84,6 @@ def _output(output: NotebookNode) -> float:
         enlarged = height * min(_ENLARGED, _WIDTH / width)
         return min(SLIDE, enlarged + (_CONTROLS_AND_SENTENCE if is_explorer(output) else _GAP))
     if rows := data.get("text/html", "").count("<tr"):
-        return rows * 31 + _GAP
+        paragraphs = re.findall(r"<p[ >].*?</p>", data["text/html"])
+        return rows * 31 + _GAP + sum(map(_paragraph, paragraphs))
     return code((output.get("text") or data.get("text/plain", "")).rstrip("\n")) - _GAP

@@ -15,6 +15,7 @@ from utils.course.present import heights
 _MARKDOWN = MarkdownIt().enable("table")
 _LONGEST_LIST = 0.8 * heights.SLIDE  # so that its heading or lead-in fits above it
 _LEAD_IN = 150  # pixels that code should leave for a heading and a sentence
+_MOST_TOGETHER = 1.1 * heights.SLIDE  # for code and its output; beyond it, the code is hidden
 _MOST_PLUMBING = 10  # lines of code before a picture's call
 
 _KINDS = {
@@ -116,9 +117,15 @@ def _code(cell: NotebookNode, lead_in: str) -> Iterator[tuple[NotebookNode, str,
     """A picture is parted from any real work before it, and a long cell between statements."""
     kind, shown = _shows(cell), heights.outputs(cell.outputs)
     lines, statements = cell.source.split("\n"), _statements(cell.source)
+    named = bool(statements) and isinstance(getattr(statements[-1], "value", None), ast.Name)
+    *report, explorer = cell.outputs or [None]
+    if kind == "explorer" and named and statements[1:] and report and shown > heights.SLIDE:
+        making, showing = _between(lines, [_end(statements[-2])])
+        yield from _code(_with(cell, source=making, outputs=report), lead_in)
+        yield from _code(_with(cell, source=showing, outputs=[explorer]), "")
+        return
     cuts = []
     if kind != "code" and statements:
-        named = isinstance(getattr(statements[-1], "value", None), ast.Name)
         # A bare call may be the one that draws, so the work ends before the first.
         work = list(takewhile(_is_silent, statements[: -2 if named else -1]))
         if work and _is_worth_reading(work, lines, lead_in):
@@ -134,6 +141,8 @@ def _code(cell: NotebookNode, lead_in: str) -> Iterator[tuple[NotebookNode, str,
     *earlier, last = _between(lines, cuts)
     for source in earlier:
         yield _with(cell, source=source, outputs=[]), "code", heights.code(source)
+    if kind == "code" and not _is_to_be_read(cell) and shown + heights.code(last) > _MOST_TOGETHER:
+        kind = "picture" if shown else kind
     yield _with(cell, source=last), kind, shown + (heights.code(last) if kind == "code" else 0)
 
 
@@ -156,8 +165,11 @@ def _shows(cell: NotebookNode) -> str:
     if any(map(heights.is_explorer, cell.outputs)):
         return "explorer"
     has_picture = any("image/png" in output.get("data", {}) for output in cell.outputs)
-    to_be_read = {"scratch", "exercise"} & set(cell.metadata.get("tags", []))
-    return "picture" if has_picture and not to_be_read else "code"
+    return "picture" if has_picture and not _is_to_be_read(cell) else "code"
+
+
+def _is_to_be_read(cell: NotebookNode) -> bool:
+    return bool({"scratch", "exercise"} & set(cell.metadata.get("tags", [])))
 
 
 def _statements(source: str) -> list[ast.stmt]:

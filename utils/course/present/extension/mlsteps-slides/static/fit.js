@@ -35,6 +35,6 @@ export function fit(frame, cells, answer) {
 }
 
 function isTooWide(cell) {
-  const blocks = cell.querySelectorAll(".jp-RenderedHTMLCommon, mjx-container[display]");
+  const blocks = cell.querySelectorAll(".jp-RenderedHTMLCommon, div:has(> table), mjx-container[display]");
   return [...blocks].some((block) => block.scrollWidth > block.clientWidth + 1);
 }
