@@ -136,7 +136,7 @@ def test_the_test_set_and_the_truth_stay_hidden(lesson):
     code = "\n".join(cell.source for cell in lesson.code_cells)
     assert set(re.findall(r"rutalia\.(\w+)", code)) == {"split", "folds", "FEATURES", "ZONES"}
     assert code.count("rutalia.split()") == code.count("deliveries, _ = rutalia.split()") == 1
-    assert re.findall(r"load\(.*", code) == ['load("rutalia").shape']
+    assert re.findall(r"\bload\(.*", code) == ['load("rutalia").shape']
     assert "congestion" not in lesson.prose
 
 

@@ -125,7 +125,7 @@ def test_the_test_set_and_the_truth_stay_hidden(lesson):
     code = "".join(cell.source for cell in lesson.code_cells)
     assert set(re.findall(r"rutalia\.(\w+)", code)) == {"split", "folds", "FEATURES", "ZONES"}
     assert code.count("rutalia.split()") == code.count("deliveries, _ = rutalia.split()") == 1
-    assert code.count("load(") == code.count("len(load(") == 1
+    assert len(re.findall(r"\bload\(", code)) == code.count("len(load(") == 1
     assert "congestion" not in lesson.prose
 
 

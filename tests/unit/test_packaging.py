@@ -105,7 +105,8 @@ def test_the_wheel_holds_lessons_data_and_assets_only(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
     lessons = {f"utils/bundled/notebooks/{path.name}" for path in ROOT.glob("notebooks/*.ipynb")}
-    own = (path for path in ROOT.glob("utils/**/*.*") if "__pycache__" not in path.parts)
+    own = {path for path in ROOT.glob("utils/**/*.*") if "__pycache__" not in path.parts}
+    own.remove(ROOT / "utils/course/launcher.py")  # it ships as mlsteps.py
     assert names >= {*SHIPPED.values(), *lessons, *(p.relative_to(ROOT).as_posix() for p in own)}
     assert not [name for name in names if "bundled" in name and name.endswith((".py", ".pyc"))]
     tops = {name.split("/")[0] for name in names if not name.startswith("mlsteps-")}

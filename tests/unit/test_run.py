@@ -5,6 +5,7 @@ import json
 import os
 import runpy
 import shutil
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -69,7 +70,13 @@ def run(project, *arguments, cwd=None, **variables):
         text=True,
         timeout=180,
         start_new_session=True,
+        preexec_fn=None if os.name == "nt" else heed_ctrl_c,
     )
+
+
+def heed_ctrl_c():
+    """A shell's background job, which the tests may be, ignores it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def fingerprint(project):
