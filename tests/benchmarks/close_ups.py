@@ -50,7 +50,7 @@ def against_bqplot(notebook, trial, number, about):
     scene = f"__import__('in_bqplot').{trial.name}({trial.name}, {arguments})"
     notebook.evaluate(f"setattr({BENCH}.stand, 'children', {scene})")
     cell = trial.on_the_stand()
-    cell.locator("svg .mark").first.wait_for(state="attached")
+    cell.locator("path.line").first.wait_for(state="attached")
     time.sleep(2)
     places = walk(control["start"], control["count"], STEPS)
     theirs = median(milliseconds(cell, keys(cell, "slider", places)))

@@ -73,9 +73,11 @@ def choosing_k(explorer, points, fit, silhouettes):
 def thresholds(explorer, labels, scores):
     edges = np.linspace(0, 1, 26)
     heights = [np.histogram(scores[labels == label], edges, density=True)[0] for label in (0, 1)]
-    bars, shade = {"x": edges[1:] - 0.02, "y": heights}, {"fill": "bottom", "y": [10, 10]}
+    bars = {"x": edges[1:] - 0.02, "y": heights, "colors": COLOURS}
+    shade = {"x": [0, 1], "y": [10, 10], "fill": "bottom", "fill_opacities": [0.2]}
     spread, _, flagged = _panel("Scores", 260, (bq.Bars, bars), (bq.Lines, shade))
-    matrix, counts = _panel("Matrix", 240, (bq.Label, {"x": [0, 1, 0, 1], "y": [1, 1, 0, 0]}))
+    cells = {"x": [0, 1, 0, 1], "y": [1, 1, 0, 0], "text": ["0"] * 4}
+    matrix, counts = _panel("Matrix", 240, (bq.Label, cells))
     roc, on_roc = _curve("ROC", 200, *roc_curve(labels, scores)[:2])
     pr, on_pr = _curve("PR", 200, *precision_recall_curve(labels, scores)[1::-1])
 
