@@ -138,7 +138,7 @@ def a_long_day(notebook, trial):
             figure = f"{new / old:.2f}× ({old:.0f} to {new:.0f} MB)"
             yield f"{where} memory after {count:,} {what}", figure, new / old < 1.1
 
-    time.sleep(4)  # the last frames are being prepared
+    time.sleep(20)  # the last frames are prepared, and the browser tidies its memory
     devtools.send("Performance.enable")
 
     def busy_seconds():

@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import time
+from math import inf
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -12,7 +13,8 @@ import nbformat
 
 from tests.benchmarks.stopwatch import keys, milliseconds, walk
 
-STEPS, JUMPS, OTHER_JUMPS, DELAYED_STEPS = 20, 5, 3, 14
+STEPS, JUMPS, DELAYED_STEPS = 20, 7, 14
+OTHER_STEPS, OTHER_JUMPS = 5, 3
 SECONDS_TO_LOOK, ROUND_TRIP = 1.0, 0.15
 BENCH = "contenders"
 
@@ -100,6 +102,8 @@ class Trial:
 
     def steps(self, control, count=STEPS):
         explorer = self.restarted(preparing=True)
+        self._notebook.evaluate(f"{self.fitted(control, count)} and None")
+        self.call("drop_frames", control["background"])
         presses = self.presses(explorer, control, count)
         presses[0][0].focus()
         time.sleep(SECONDS_TO_LOOK)
@@ -140,9 +144,11 @@ def measure(trial, controls, proxy):
         proxy.round_trip = 0
         row["jump"] = baseline / trial.jump(main, JUMPS)
         for control in others:
-            column = "background" if control["background"] else "other"
-            ratio = baseline / trial.jump(control, OTHER_JUMPS)
-            row[column] = min(ratio, row.get(column, ratio))
+            jump = "new figure" if control["background"] else "other jump"
+            times = {"other step": median(trial.steps(control, OTHER_STEPS))}
+            times[jump] = trial.jump(control, OTHER_JUMPS)
+            for column, ms in times.items():
+                row[column] = min(baseline / ms, row.get(column, inf))
     if any(control["kind"] == "Positions" for control in controls):
         row["drag"] = trial.drag()
     return row

@@ -1,5 +1,6 @@
 """Key press to painted picture, timed in the browser."""
 
+import random
 import time
 
 # The clock stops after the first screen refresh that follows the decoding of a new picture.
@@ -19,7 +20,7 @@ _START = """(root) => {
         watcher.observe(root, {subtree: true, childList: true});
     });
 }"""
-SECONDS_APART = 0.2
+SECONDS_APART, REFRESH = 0.2, 1 / 60
 
 
 def walk(start, count, presses):
@@ -54,8 +55,9 @@ def milliseconds(root, presses, before_each=lambda: None):
             focused = repr(element)
         before_each()
         root.evaluate(_START)
-        time.sleep(max(0.05, due - time.monotonic()))
-        due = time.monotonic() + SECONDS_APART
+        # Evenly spaced presses would all meet the screen's refresh at the same point.
+        time.sleep(max(0.05, due - time.monotonic()) + random.uniform(0, REFRESH))
+        due = time.monotonic() + SECONDS_APART - REFRESH / 2
         page.keyboard.press(key)
         time.sleep(0.06)  # so that asking for the time does not compete with the painting
         times.append(page.evaluate("window.painted"))

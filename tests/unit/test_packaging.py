@@ -19,6 +19,7 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).resolve().parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 SERVER_CONFIG = "etc/jupyter/jupyter_server_config.d/mlsteps.json"
+EXTENSIONS = {"utils.course.no_delay": True, "utils.course.saving": True}
 SHIPPED = {
     "notebooks/99_sample.ipynb": "utils/bundled/notebooks/99_sample.ipynb",
     "data/README.md": "utils/bundled/data/README.md",
@@ -119,7 +120,7 @@ def test_an_installed_wheel(wheel, foreign_utils, tmp_path):
     environment.mlsteps("start", "--no-launch")
     assert (tmp_path / "my-lessons/99_sample.ipynb").is_file()
     assert "needs a checkout" in environment.mlsteps("build", code=1)
-    assert enabled_extensions(environment) == {"utils.course.saving": True}
+    assert enabled_extensions(environment) == EXTENSIONS
 
     environment.install(foreign_utils)
     assert "pip uninstall utils" in environment.mlsteps("doctor", code=1)
@@ -152,7 +153,7 @@ def test_an_editable_install(checkout, foreign_utils, tmp_path):
     assert not (environment.packages / "utils").exists()
     environment.mlsteps("start", "--no-launch")
     assert (tmp_path / "my-lessons/99_sample.ipynb").is_file()
-    assert enabled_extensions(environment) == {"utils.course.saving": True}
+    assert enabled_extensions(environment) == EXTENSIONS
 
     environment.install(foreign_utils)
     assert "pip uninstall utils" in environment.mlsteps("doctor", code=1)

@@ -4,11 +4,13 @@ Any cell may redefine a function that a picture runs, so each cell that ends sta
 and nothing computed in one epoch is shown in the next.
 """
 
+import gc
 import signal
 import time
 from collections.abc import Callable
 from functools import cache, lru_cache, wraps
 from typing import Any, Protocol, TypeVar
+from weakref import WeakSet
 
 from IPython.core.getipython import get_ipython
 
@@ -29,11 +31,13 @@ class Resident(Protocol):
 
 
 _residents: dict[str, list[Resident]] = {}
+_caches: WeakSet[Any] = WeakSet()
 
 
 def remember(function: Callable[..., Result]) -> Callable[..., Result]:
     """Cache a view's computation until the next cell runs. Arguments must be hashable."""
     cached = lru_cache(_RESULTS_KEPT)(lambda _, *args, **kwargs: function(*args, **kwargs))
+    _caches.add(cached)
 
     @wraps(function)
     def remembering(*args: Any, **kwargs: Any) -> Result:
@@ -57,6 +61,8 @@ def move_in(resident: Resident) -> None:
 
 @cache
 def _listen(shell: Any) -> None:
+    # Or the collector would now and then stop a frame for 0.1 s, to look through the libraries.
+    gc.freeze()
     shell.events.register("pre_run_cell", _before_cell)
     shell.events.register("post_run_cell", _after_cell)
     # ipykernel puts this handler back after each cell.
@@ -84,6 +90,8 @@ def _after_cell(_: object) -> None:
     global epoch, _quiet_from
     epoch += 1
     _quiet_from = time.monotonic() + _QUIET_SECONDS
+    for cached in _caches:
+        cached.cache_clear()
     for residents in _residents.values():
         for resident in residents:
             resident.forget()

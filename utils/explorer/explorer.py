@@ -13,7 +13,7 @@ from utils.explorer import ahead, cells, pictures
 from utils.explorer.browser import FillButton, Player, Screen, Viewer
 from utils.explorer.controls import Values, as_in_browser, hashable, nearest_stop
 from utils.explorer.drawing import drawing
-from utils.explorer.frames import DPI, Frame, Painter, View, named_by
+from utils.explorer.frames import DPI, Frame, Painter, View, forget_stages, named_by
 from utils.explorer.pointer import Pointer
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -103,6 +103,7 @@ class Explorer(widgets.VBox):
 
     def forget(self) -> None:
         """Drop every frame, here and in the browser."""
+        forget_stages()
         self._painter = Painter(self.view, self.size)
         self._frames: OrderedDict[tuple[Any, ...], _Prepared] = OrderedDict()
         self._sent: set[tuple[Any, ...]] = set()
@@ -113,11 +114,14 @@ class Explorer(widgets.VBox):
         if self.comm is None:
             return
         self.forget()
+        # The notebook's `Out` keeps a closed explorer, which must not keep its figure.
+        self._pointer = Pointer()
         for widget in (*self.children[0].children, *self.children, self.viewer):
             if hasattr(widget, "style"):
                 widget.style.close()
             widget.layout.close()
             widget.close()
+        self.viewer.frame = {**self.viewer.frame, "url": ""}
         self.layout.close()
         super().close()
 
@@ -191,6 +195,7 @@ class Explorer(widgets.VBox):
             try:
                 self._set(*self._settled(self.values, keep_at_end=True))
                 message, self._pointer = self._prepared(self.values)
+                self._sent.add((*self.values.values(), 1))
                 self.error = None
             except caught as error:
                 self.error, self._pointer = blame(error), Pointer()

@@ -19,7 +19,7 @@ Draw = Callable[..., str]
 View = Callable[..., Draw]
 
 DPI = 100
-_STAGES_KEPT = 4
+_STAGES_KEPT = 16  # of all explorers together, so that the one in use may have them all
 
 
 class Frame(NamedTuple):
@@ -117,12 +117,19 @@ class Stage:
 
 
 class Painter:
-    """Paints any state of one view, keeping its latest few stages."""
+    """Paints any state of one view."""
 
     def __init__(self, view: View, size: tuple[float, float]) -> None:
-        self._view = view
-        self._stage = lru_cache(_STAGES_KEPT)(lambda **values: Stage(view, size, values))
+        self.view, self.size = view, size
 
     def paint(self, values: Values, density: int = 1) -> Frame:
         with drawing():  # renderers are shared
-            return self._stage(**named_by(self._view, values)).paint(values, density)
+            return _stage(self, **named_by(self.view, values)).paint(values, density)
+
+
+@lru_cache(_STAGES_KEPT)
+def _stage(painter: Painter, /, **values: Any) -> Stage:
+    return Stage(painter.view, painter.size, values)
+
+
+forget_stages = _stage.cache_clear

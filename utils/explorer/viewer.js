@@ -78,6 +78,11 @@ function watchPointer(model, stage) {
   };
 }
 
+// JupyterLab never frees a closed widget, nor its views. So they must let go of their pictures.
+function dropPictures(model) {
+  for (const frame of [model.get("frame"), model.previous("frame")]) delete frame?.url;
+}
+
 async function render({ model: screen, el }) {
   const modelOf = (id) => screen.widget_manager.get_model(id);
   const model = await modelOf(screen.get("viewer_id"));
@@ -186,6 +191,7 @@ async function render({ model: screen, el }) {
     },
   });
   for (const [event, listener] of listeners) model.on(event, listener);
+  model.off("destroy", dropPictures).on("destroy", dropPictures);
   receive(model.get("frame"), true);
   // JupyterLab tells its widgets of a restart or a crash, but not of a shutdown.
   const shutdown = model.widget_manager.kernel?.disposed;
@@ -195,6 +201,9 @@ async function render({ model: screen, el }) {
   return () => {
     shutdown?.disconnect(onShutdown);
     clearTimeout(waiting);
+    el.replaceChildren();
+    root?.removeEventListener("focusin", wishForTouchedControl);
+    root?.removeEventListener("pointerover", wishForTouchedControl);
     onScreen.disconnect();
     resized.disconnect();
     for (const [event, listener] of listeners) model.off(event, listener);

@@ -51,8 +51,10 @@ def _spokes(ax: Axes, points: np.ndarray, ends: np.ndarray, width: float = 0.8) 
 
 
 def _trails(ax: Axes, history: History) -> None:
-    for path in np.stack([centroids for _, centroids in history], axis=1):
-        ax.plot(*path.T, color=INK, lw=1.3, marker="o", markersize=3, zorder=3)
+    stops = [centroids for _, centroids in history]
+    # One line for all the trails, with a gap after each.
+    trails = np.stack([*stops, np.full(stops[0].shape, np.nan)], axis=1).reshape(-1, 2)
+    ax.plot(*trails.T, color=INK, lw=1.3, marker="o", markersize=3, zorder=3)
 
 
 def _town(ax: Axes, homes: np.ndarray) -> None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from functools import cache
-from itertools import product
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -183,13 +182,8 @@ def starts(rank_correlation: Measure) -> Explorer:
         names = labels if data == "digits" else np.char.add("arc ", (labels + 1).astype(str))
         key(figure, names, loc="outside lower center", ncols=10)
 
-        runs = {
-            (start, seed): [judged(data, method, start, seed) for method in saved.DEFAULTS]
-            for start, seed in product(_STARTS, saved.SEEDS)
-        }
-
         def draw(start: str, seed: int) -> str:
-            results = runs[start, seed]
+            results = [judged(data, method, start, seed) for method in saved.DEFAULTS]
             for ax, (spots, _) in zip(axes, results, strict=True):
                 groups(ax, spots, labels, size=3.2)
             return (

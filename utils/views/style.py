@@ -85,7 +85,8 @@ def regions(ax: Axes, label_of: Callable[[np.ndarray], ArrayLike], across: int =
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
     middles = (np.arange(across) + 0.5) / across
     x, y = np.meshgrid(left + middles * (right - left), bottom + middles * (top - bottom))
-    labels = np.reshape(label_of(np.column_stack([x.ravel(), y.ravel()])), x.shape)
+    spots = np.array([x.ravel(), y.ravel()]).T  # column by column, which NumPy sums much faster
+    labels = np.reshape(label_of(spots), x.shape)
     tints = (255 * np.array([(*tint(shade), 1) for shade in COLOURS])).astype(np.uint8)
     backdrop(ax, tints[labels % len(COLOURS)])
 
