@@ -65,9 +65,10 @@ def measure_lesson(lab, proxy, path, site):
     bare = median(latency.bare_start() for _ in range(3))
     notebook = lab.open(path.name)
     to_first, whole = latency.run_timed(notebook, path)
-    explorers, rows = latency.add_contenders(notebook), {}
+    latency.add_contenders(notebook)
+    explorers, rows = latency.survey(notebook), {}
     for name, about in explorers.items():
-        rows[name] = latency.measure(latency.Trial(notebook, path, name), about["controls"], proxy)
+        rows[name] = latency.measure(latency.Trial(notebook, name), about["controls"], proxy)
     lesson = {"bare start": bare, "first explorer": to_first / bare, "run all": whole / bare}
     lesson["peak MB"] = latency.peak_megabytes(notebook)
     closer = list(close_ups(notebook, path, explorers))

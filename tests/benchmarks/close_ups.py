@@ -4,7 +4,7 @@ import time
 from importlib.util import find_spec
 from statistics import median
 
-from tests.benchmarks.latency import BENCH, STEPS, Trial
+from tests.benchmarks.latency import BENCH, STEPS, Trial, survey
 from tests.benchmarks.stopwatch import keys, milliseconds, walk
 
 MOVES, RERUNS, IDLE_SECONDS = 2000, 100, 10
@@ -28,16 +28,27 @@ def close_ups(notebook, path, explorers):
     number = path.name[:2]
     for name, about in explorers.items():
         if f"{number} {name}" in RIVALS:
-            yield against_bqplot(notebook, Trial(notebook, path, name), number, about)
+            yield against_bqplot(notebook, Trial(notebook, name), number, about)
+    if number == "00":
+        yield from the_floor(notebook)
     if number == "08":  # the fastest Play
-        yield playing(notebook, Trial(notebook, path, "descent"), "08 `descent`")
+        yield playing(notebook, Trial(notebook, "descent"), "08 `descent`")
     if number == "16":
-        trial = Trial(notebook, path, "thresholds")
+        trial = Trial(notebook, "thresholds")
         yield dragging(trial, "16 `thresholds`, a slider", lambda e: e.slider("Threshold"))
     if number == "01":
-        trial = Trial(notebook, path, "dragging")
+        trial = Trial(notebook, "dragging")
         yield dragging(trial, "01 `dragging`, a centroid", lambda e: e.handles.first)
         yield from a_long_day(notebook, trial)
+
+
+def the_floor(notebook):
+    """What the browser and Jupyter take by themselves, which bounds every ratio."""
+    notebook.add_and_run(f"blank = {BENCH}.blank()\nblank")
+    trial, (control,) = Trial(notebook, "blank"), survey(notebook)["blank"]["controls"]
+    times = {"step": median(trial.steps(control)), "jump": trial.jump(control, STEPS)}
+    for move, ms in times.items():
+        yield f"An explorer that draws nothing: a {move}", f"{ms:.0f} ms", True
 
 
 def against_bqplot(notebook, trial, number, about):

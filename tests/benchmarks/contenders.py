@@ -6,7 +6,7 @@ import ipywidgets
 import matplotlib.pyplot as plt
 from matplotlib_inline.config import InlineBackend
 
-from utils.explorer import Explorer, Pointer, Positions
+from utils.explorer import Explorer, Pointer, Positions, slider
 from utils.explorer.controls import stops
 from utils.explorer.frames import Painter, named_by
 
@@ -37,6 +37,10 @@ def _described(explorer, name):
         "count": len(stops(control)),
         "start": 0 if isinstance(control, Positions) else stops(control).index(control.value),
     }
+
+
+def blank():
+    return Explorer("Blank", lambda figure: lambda n: f"Stop {n}", {"n": slider("n", range(30))})
 
 
 def fitted_states(explorer, name, places):

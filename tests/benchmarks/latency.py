@@ -27,17 +27,17 @@ def bare_start():
     return time.perf_counter() - started
 
 
-def explorer_cells(path):
-    return [
+def first_explorer(path):
+    return next(
         cell.source
         for cell in nbformat.read(path, 4).cells
         if any("mlsteps" in output.get("metadata", {}) for output in cell.get("outputs", []))
-    ]
+    )
 
 
 def run_timed(notebook, path):
     """Seconds to the first explorer's picture, and for the whole lesson."""
-    first = explorer_cells(path)[0]
+    first = first_explorer(path)
     notebook.go_to(first)
     started = time.perf_counter()
     notebook.command("notebook:run-all-above")
@@ -55,18 +55,21 @@ def peak_megabytes(notebook):
 
 
 def add_contenders(notebook):
-    """Returns the lesson's explorers, as `contenders.survey` describes them."""
     notebook.evaluate(f"__import__('sys').path.append({str(Path(__file__).parent)!r})")
     notebook.add_and_run(f"import {BENCH}\n{BENCH}.stand")
+
+
+def survey(notebook):
+    """The lesson's explorers, as `contenders.survey` describes them."""
     return json.loads(ast.literal_eval(notebook.evaluate(f"{BENCH}.survey(globals())")))
 
 
 class Trial:
     """One explorer under the stopwatch."""
 
-    def __init__(self, notebook, path, name):
+    def __init__(self, notebook, name):
         self._notebook, self.name = notebook, name
-        (self.cell,) = [cell for cell in explorer_cells(path) if cell.endswith(f"\n{name}")]
+        (self.cell,) = [cell for cell in notebook.sources() if cell.endswith(f"\n{name}")]
         self._opening = notebook.evaluate(f"repr({name}.values)")
 
     def call(self, function, *arguments):
@@ -119,12 +122,9 @@ class Trial:
     def drag(self):
         """The ratio for a dragged point, whose models are refitted on both sides."""
         explorer = self.restarted(preparing=False)
-        side = (
-            "ArrowRight"
-            if explorer.handles.first.bounding_box()["x"] < explorer.at(0.25, 0)[0]
-            else "ArrowLeft"
-        )
-        ours = median(milliseconds(explorer.root, [(explorer.handles.first, side)] * JUMPS))
+        handle = explorer.handles.first
+        key = "ArrowDown" if handle.bounding_box()["y"] < explorer.at(0, 0.5)[1] else "ArrowUp"
+        ours = median(milliseconds(explorer.root, [(handle, key)] * JUMPS))
         return self.interact(self._code("dragged_states", JUMPS)) / ours
 
 

@@ -85,6 +85,10 @@ class Notebook:
         finally:
             kernel.resume()
 
+    def sources(self):
+        script = "jupyterapp.shell.currentWidget.model.sharedModel.cells.map((cell) => cell.source)"
+        return self.page.evaluate(script)
+
     def go_to(self, text):
         """Scroll to the first code cell that contains `text`, and return it."""
         self.page.evaluate(

@@ -1,6 +1,7 @@
 """Pictures of principal components. The algorithm is the lesson's, handed in as functions."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -9,7 +10,6 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
-from sklearn.decomposition import PCA
 
 from utils.explorer import Draw, Explorer, slider, switch
 from utils.views.lettering import literal, short
@@ -25,6 +25,9 @@ from utils.views.style import (
     plural,
     segments,
 )
+
+if TYPE_CHECKING:  # lesson 06 draws its first pictures sooner without scikit-learn
+    from sklearn.decomposition import PCA
 
 Pca = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 
@@ -193,7 +196,7 @@ def components(
     return Explorer("Rebuilding the digits", view, controls, size=(9, 5.2), play="k", seconds=0.4)
 
 
-def components_of_features(model: PCA, owners: Sequence[str]) -> Explorer:
+def components_of_features(model: "PCA", owners: Sequence[str]) -> Explorer:
     """`components` for any table: what the first k rebuild is each feature, not a picture.
 
     `owners` names the feature of each column. The one-hot columns of a feature share its name.

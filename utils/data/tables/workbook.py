@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
-from openpyxl.utils import column_index_from_string
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from utils.data.tables import limits
@@ -115,6 +114,8 @@ def _measure(path: Path, notes: Notes) -> int:
 
     The readers fill in the whole rectangle, so one stray value far away costs all the memory.
     """
+    from openpyxl.utils import column_index_from_string  # slow to import, and no CSV needs it
+
     advice = "Delete any stray cells far from the table, or save a part of it as a new file."
     most_cells = errors = 0
     with zipfile.ZipFile(path) as archive:
