@@ -78,6 +78,16 @@ function watchPointer(model, stage) {
   };
 }
 
+// Tell the kernel of a move only once its prepared frame is painted, or the reply delays the painting.
+function paintFirst(control, isPrepared) {
+  const { save_changes } = Object.getPrototypeOf(control);
+  control.save_changes = (callbacks) => {
+    const save = () => save_changes.call(control, callbacks);
+    if (isPrepared()) requestAnimationFrame(() => setTimeout(save));
+    else save();
+  };
+}
+
 // JupyterLab never frees a closed widget, nor its views. So they must let go of their pictures.
 function dropPictures(model) {
   for (const frame of [model.get("frame"), model.previous("frame")]) delete frame?.url;
@@ -176,7 +186,10 @@ async function render({ model: screen, el }) {
   const resized = new ResizeObserver(() => visible && wish());
   resized.observe(stage);
 
-  for (const control of controls) control.on("change:value change:index", refresh);
+  for (const control of controls) {
+    control.on("change:value change:index", refresh);
+    paintFirst(control, () => frames.has(presentKey()));
+  }
   const listeners = Object.entries({
     "change:frame": () => receive(model.get("frame"), true),
     "msg:custom": (message) => receive(message, false),
@@ -207,7 +220,10 @@ async function render({ model: screen, el }) {
     onScreen.disconnect();
     resized.disconnect();
     for (const [event, listener] of listeners) model.off(event, listener);
-    for (const control of controls) control.off("change:value change:index", refresh);
+    for (const control of controls) {
+      control.off("change:value change:index", refresh);
+      delete control.save_changes;
+    }
   };
 }
 
