@@ -6,8 +6,11 @@ Run it on an otherwise idle machine. The exit code is 1 if a figure misses its t
 import argparse
 import sys
 import tempfile
+import traceback
 from pathlib import Path
 from statistics import median
+
+from playwright.sync_api import Error
 
 from tests.benchmarks import latency
 from tests.benchmarks.close_ups import close_ups
@@ -97,7 +100,13 @@ def main():
         for path in sorted(NOTEBOOKS.glob("*.ipynb")):
             number = path.name[:2]
             if number in options.numbers or not options.numbers:
-                lessons[number], rows, more = measure_lesson(lab, proxy, path, options.site)
+                try:
+                    lessons[number], rows, more = measure_lesson(lab, proxy, path, options.site)
+                except Error:  # one lesson must not cost the whole run
+                    traceback.print_exc()
+                    closer.append((f"Lesson {number}", "not timed: see the error above", False))
+                    proxy.round_trip = 0
+                    continue
                 closer += more
                 explorers |= {f"{number} `{name}`": row for name, row in rows.items()}
                 print(number, lessons[number], rows, more, file=sys.stderr, flush=True)

@@ -6,13 +6,15 @@ import time
 # The clock stops after the first screen refresh that follows the decoding of a new picture.
 _START = """(root) => {
     const picture = () => root.querySelector("img, b"); // bqplot's scenes end in bold text
-    const before = picture();
+    // On the site two stops may share one picture, but each writes its sentence.
+    const latest = () => root.querySelector(".sentence")?.firstChild ?? picture();
+    const before = latest();
     let pressed;
     addEventListener("keydown", (event) => pressed = event.timeStamp, {capture: true, once: true});
     window.painted = new Promise((resolve, reject) => {
         setTimeout(() => reject(new Error("The picture did not change")), 30000);
         const watcher = new MutationObserver(async () => {
-            if (!pressed || !picture() || picture() == before) return;
+            if (!pressed || !picture() || latest() == before) return;
             watcher.disconnect();
             await picture().decode?.();
             requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)));

@@ -1,6 +1,8 @@
+import gc
 import io
 import subprocess
 import sys
+import weakref
 
 import ipywidgets as widgets
 import numpy as np
@@ -151,10 +153,44 @@ def test_the_control_in_use_is_prepared_nearest_first_then_every_other_control()
     sent = []
     explorer.viewer.send = lambda message: sent.append(message["sentence"])
     explorer.viewer.unobserve_all("wish")
-    explorer.viewer.wish = {"density": 1}
+    explorer.viewer.wish = {"density": 2}  # so the present frame is sent again, sharper
     list(explorer._prepare())
     assert [sentence.split()[0] for sentence in sent[:5]] == ["0.4", "0.2", "0.3", "0.5", "0.1"]
     assert len(sent) == 12 and sent[-2:] == ["0.3 b False", "0.3 a True"]
+    explorer.viewer.wish = {"density": 1}
+    list(explorer._prepare())
+    assert len(sent) == 12
+
+
+def test_preparing_other_backgrounds_does_not_evict_the_one_in_use():
+    built = []
+
+    def view(figure, a, b, c):
+        built.append((a, b, c))
+        return lambda t: f"{t}"
+
+    controls = {name: slider(name, range(3), 1) for name in "tabc"}
+    explorer = Explorer("Many backgrounds", view, controls, size=(1, 1))
+    explorer.viewer.unobserve_all("wish")
+    explorer.viewer.wish = {"density": 1}
+    list(explorer._prepare())
+    explorer.snapshot(t=2)
+    assert len(built) == len(set(built)) == 7
+
+
+def test_a_closed_explorer_lets_go_of_its_figure():
+    figures = weakref.WeakSet()
+
+    def view(figure):
+        figures.add(figure)
+        ax = figure.subplots()
+        return lambda spot, pointer: pointer.drag(ax, spot, "spot", lambda *_: {}) or "A spot"
+
+    explorer = Explorer("Spot", view, {"spot": Positions("Back", [(0.5, 0.5)])})
+    assert len(figures) == 1 and explorer.error is None
+    explorer.close()
+    gc.collect()
+    assert not figures
 
 
 def test_remembered_results_last_until_a_cell_runs(monkeypatch):
