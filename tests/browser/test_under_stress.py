@@ -13,7 +13,7 @@ NOTEBOOK = """
 # %%
 import time
 from utils.explorer import ahead as _ahead
-from utils.explorer import Explorer, Positions, slider
+from utils.explorer import Explorer, Positions, choice, slider
 
 # %%
 def edition(step):
@@ -126,6 +126,15 @@ def test_two_controls_at_once_while_one_changes_the_others_range(notebook):
     )
     assert_all_agree(notebook, trial)
     expect(trial.sentence).to_contain_text("level 80 length 60")
+
+
+def test_the_notebook_does_not_take_a_menus_arrow_keys(notebook):
+    controls = "{'letter': choice('Letter', 'abcdefg')}"
+    notebook.add_and_run(f"Explorer('Menu', lambda _: lambda letter: letter * 3, {controls})")
+    menu = notebook.explorer("'Menu'")
+    notebook.page.wait_for_timeout(300)  # until it knows that it is on screen
+    menu.root.locator("select").press("ArrowDown")
+    expect(menu.sentence).to_have_text("bbb")
 
 
 @pytest.mark.parametrize("explorer_too", [False, True])

@@ -167,6 +167,7 @@ def test_preparing_other_backgrounds_does_not_evict_the_one_in_use():
 
     def view(figure, a, b, c):
         built.append((a, b, c))
+        figure.subplots()
         return lambda t: f"{t}"
 
     controls = {name: slider(name, range(3), 1) for name in "tabc"}

@@ -178,6 +178,7 @@ async function render({ model: screen, el }) {
     Object.assign(root, { role: "group", ariaLabel: model.get("title") });
     root.addEventListener("focusin", wishForTouchedControl);
     root.addEventListener("pointerover", wishForTouchedControl);
+    for (const menu of root.querySelectorAll("select")) menu.dataset.lmSuppressShortcuts = "true"; // as for a handle
     for (const slider of root.querySelectorAll(".widget-slider")) {
       slider.querySelector("[tabindex]")?.setAttribute("aria-label", slider.querySelector("label").textContent);
     }
