@@ -137,6 +137,20 @@ def test_the_notebook_does_not_take_a_menus_arrow_keys(notebook):
     expect(menu.sentence).to_have_text("bbb")
 
 
+def test_only_a_mouse_that_moves_takes_the_preparing_from_the_keyboard(notebook):
+    trial = notebook.explorer(TRIAL)
+    level = trial.slider("Level")
+    box = level.bounding_box()
+    notebook.page.mouse.move(box["x"] + 5, box["y"] + 205)
+    trial.slider("Step").focus()
+    trial.root.evaluate("root => root.style.translate = '0 200px'")  # as a scroll does
+    until(notebook, lambda: level.evaluate("knob => knob.matches(':hover')"))
+    trial.settle()
+    assert notebook.evaluate("trial._in_use") == "'step'"
+    notebook.page.mouse.move(box["x"] + 6, box["y"] + 205)
+    until(notebook, lambda: notebook.evaluate("trial._in_use") == "'level'")
+
+
 @pytest.mark.parametrize("explorer_too", [False, True])
 def test_no_frame_of_the_old_code_outlives_an_edit(notebook, explorer_too):
     trial = notebook.explorer(TRIAL)

@@ -177,7 +177,8 @@ async function render({ model: screen, el }) {
     if (root || !(root = el.closest(".mlsteps-explorer"))) return;
     Object.assign(root, { role: "group", ariaLabel: model.get("title") });
     root.addEventListener("focusin", wishForTouchedControl);
-    root.addEventListener("pointerover", wishForTouchedControl);
+    // Not pointerover, which also fires when the page scrolls under a mouse at rest.
+    root.addEventListener("pointermove", wishForTouchedControl);
     for (const menu of root.querySelectorAll("select")) menu.dataset.lmSuppressShortcuts = "true"; // as for a handle
     for (const slider of root.querySelectorAll(".widget-slider")) {
       slider.querySelector("[tabindex]")?.setAttribute("aria-label", slider.querySelector("label").textContent);
@@ -217,7 +218,7 @@ async function render({ model: screen, el }) {
     clearTimeout(waiting);
     el.replaceChildren();
     root?.removeEventListener("focusin", wishForTouchedControl);
-    root?.removeEventListener("pointerover", wishForTouchedControl);
+    root?.removeEventListener("pointermove", wishForTouchedControl);
     onScreen.disconnect();
     resized.disconnect();
     for (const [event, listener] of listeners) model.off(event, listener);
