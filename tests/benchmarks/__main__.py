@@ -25,7 +25,7 @@ AT_LEAST = {
     "drag": (4, 3),
     "other step": (10, 6),
     "other jump": (4, 3),
-    "new figure": (4, 3),
+    "background": (4, 3),
     "site": (20, 20),
 }
 AT_MOST = {"p95": 2, "delayed": 1.5, "first explorer": 2, "run all": 12, "peak MB": 500}

@@ -6,7 +6,7 @@ import ipywidgets
 import matplotlib.pyplot as plt
 from matplotlib_inline.config import InlineBackend
 
-from utils.explorer import Explorer, Pointer, Positions, slider
+from utils.explorer import Explorer, Pointer, Positions, Scene, slider
 from utils.explorer.controls import stops
 from utils.explorer.frames import Painter, named_by
 
@@ -33,7 +33,8 @@ def _described(explorer, name):
         "index": list(explorer.controls).index(name),
         "played": name == explorer.play,
         "slider": hasattr(control, "readout"),
-        "background": name in named_by(explorer.view, explorer.values),
+        "background": name in explorer.background_controls,
+        "new figure": name in named_by(explorer.view, explorer.values),
         "count": len(stops(control)),
         "start": 0 if isinstance(control, Positions) else stops(control).index(control.value),
     }
@@ -67,6 +68,8 @@ def with_interact(explorer, states):
     def redraw(move):
         values = states[move] | {"pointer": Pointer()}
         draw = explorer.view(plt.figure(figsize=explorer.size), **named_by(explorer.view, values))
+        if isinstance(draw, Scene):
+            draw = draw(**named_by(draw, values))
         sentence = draw(**named_by(draw, values))
         plt.show()
         print(sentence)
@@ -84,9 +87,9 @@ def restart(explorer, opening, preparing):
         del explorer._prepare
 
 
-def drop_frames(explorer, backgrounds_too=False):
+def drop_frames(explorer, figures_too=False):
     """Here and in the browser."""
-    if backgrounds_too:
+    if figures_too:
         explorer._painter = Painter(explorer.view, explorer.size)
     explorer._frames.clear()
     explorer._sent.clear()

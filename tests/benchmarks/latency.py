@@ -106,7 +106,7 @@ class Trial:
     def steps(self, control, count=STEPS):
         explorer = self.restarted(preparing=True)
         self._notebook.evaluate(f"{self.fitted(control, count)} and None")
-        self.call("drop_frames", control["background"])
+        self.call("drop_frames", control["new figure"])
         presses = self.presses(explorer, control, count)
         presses[0][0].focus()
         time.sleep(SECONDS_TO_LOOK)
@@ -116,7 +116,7 @@ class Trial:
         explorer = self.restarted(preparing=False)
         self._notebook.evaluate(f"{self.fitted(control, count)} and None")
         presses = self.presses(explorer, control, count)
-        drop = lambda: self.call("drop_frames", control["background"])  # noqa: E731
+        drop = lambda: self.call("drop_frames", control["new figure"])  # noqa: E731
         return median(milliseconds(explorer.root, presses, drop))
 
     def drag(self):
@@ -144,7 +144,7 @@ def measure(trial, controls, proxy):
         proxy.round_trip = 0
         row["jump"] = baseline / trial.jump(main, JUMPS)
         for control in others:
-            jump = "new figure" if control["background"] else "other jump"
+            jump = "background" if control["background"] else "other jump"
             times = {"other step": median(trial.steps(control, OTHER_STEPS))}
             times[jump] = trial.jump(control, OTHER_JUMPS)
             for column, ms in times.items():

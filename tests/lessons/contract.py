@@ -73,6 +73,10 @@ class LessonContract:
         for explorer in lesson.explorers:
             sweep.through_each_range(explorer)
 
+    def test_every_scenes_labels_fit_the_layout(self, lesson):
+        for explorer in lesson.explorers:
+            sweep.scenes_fit_their_layout(explorer)
+
     def test_controls_work_at_their_combined_extremes(self, lesson):
         for explorer in lesson.explorers:
             sweep.to_combined_extremes(explorer)

@@ -70,6 +70,26 @@ def through_each_range(explorer):
     assert np.array_equal(pixels(explorer.snapshot()), pixels(first_picture))
 
 
+def scenes_fit_their_layout(explorer):
+    """A scene's labels get no layout of their own: they must stay in the picture, and apart."""
+    for name in explorer.background_controls:
+        for value in stops(explorer.controls[name]):
+            values = explorer.settled(**{name: value})[0]
+            figure = explorer._painter.stage(values).with_scene(values)
+            renderer = figure.canvas.get_renderer()
+            panels = [ax for ax in figure.axes if ax.axison]
+            words = [
+                (part, part.get_tightbbox(renderer))
+                for part in [*figure.legends, *(a for ax in panels for a in (ax.xaxis, ax.yaxis))]
+            ]
+            for part, box in words:
+                if box and box.width:
+                    where = f"{explorer.title}, {name} = {value}: {type(part).__name__} at {box}"
+                    assert figure.bbox.padded(1).count_contains(box.corners()) == 4, where
+                    others = [ax.bbox.padded(-1) for ax in panels if ax is not part.axes]
+                    assert not any(map(box.overlaps, others)), where
+
+
 def to_combined_extremes(explorer):
     opening = explorer.values
     # The played slider goes last, as its range may depend on the others.

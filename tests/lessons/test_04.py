@@ -274,7 +274,7 @@ def test_every_cluster_number_is_readable_in_every_state(lesson, monkeypatch):
     controls = lesson.profiles.controls
     for k in stops(controls["k"]):
         figure = Figure(figsize=lesson.profiles.size)
-        draw = lesson.profiles.view(figure, k)
+        draw = lesson.profiles.view(figure)(k)
         figure.draw_without_rendering()
         ax = figure.axes[0]
         for gamma, scaler in product(stops(controls["gamma"]), stops(controls["scaler"])):

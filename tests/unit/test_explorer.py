@@ -1,5 +1,6 @@
 import gc
 import io
+import itertools
 import subprocess
 import sys
 import weakref
@@ -10,7 +11,7 @@ import pytest
 from PIL import Image
 
 from tests.lessons.running import execute
-from utils.explorer import Explorer, Positions, cells, choice, remember, slider, switch
+from utils.explorer import Explorer, Positions, Scene, cells, choice, remember, slider, switch
 from utils.explorer import explorer as explorer_module
 
 
@@ -104,10 +105,81 @@ def test_an_error_names_the_students_line_and_the_next_good_state_clears_it():
     assert explorer.error is None and "error" not in explorer.viewer.frame
 
 
-@pytest.mark.parametrize("change", [{"xlim": (0, 3)}, {"title": "Another"}])
+@pytest.mark.parametrize(
+    "change", [{"xlim": (0, 3)}, {"title": "Another"}, {"xlabel": "x"}, {"xticks": [1, 2]}]
+)
 def test_changing_the_background_is_an_error_and_not_a_wrong_picture(change):
     explorer = with_draw(lambda ax: lambda n: str(ax.set(**change)))
     assert "part of the background" in explorer.error
+
+
+def panel(figure):
+    figure.set_layout_engine("none")  # so that a view and a scene have one layout
+    ax = figure.subplots()
+    ax.set(xlim=(0, 3), ylim=(-5, 5), title="Opening", xlabel="x")
+    ax.plot([0.5, 2], [1, 2], label="fixed")
+    ax.legend(loc="lower left")
+    return ax
+
+
+def restyle(ax, change):
+    """Each change is of one kind, so that it shows if the one before it was not undone."""
+    match change:
+        case "limits":
+            ax.set(xlim=(0, 6), ylim=(-9, 9))
+        case "ticks":
+            ax.set_yticks([-2, 2], ["low", "high"])
+        case "words":
+            ax.set(title="Another", xlabel="another")
+            ax.get_legend().get_texts()[0].set_text("renamed")
+        case "marks":
+            ax.clabel(ax.contour([1, 2.5], [3, 4.5], [[0, 1], [1, 2]], [1]))
+        case "image":
+            ax.imshow([[0, 1]], extent=(2, 2.5, -2, 0), aspect="auto")
+        case "error":
+            ax.set_xlim(0, 99)
+            raise ValueError("no such scene")
+    return lambda n: f"{ax.plot([2.5], [n], 'ko') and change}"
+
+
+CHANGES = ["nothing", "limits", "ticks", "words", "marks", "image"]
+
+
+def with_changes(view):
+    controls = {"n": slider("n", range(3)), "change": choice("Change", [*CHANGES, "error"])}
+    return Explorer("Scenes", view, controls, size=(3, 2))
+
+
+@pytest.mark.parametrize("density", [1, 2])
+def test_a_scene_shows_what_a_new_figure_would_whatever_came_before(density):
+    figures = []
+    plain = with_changes(lambda figure, change: restyle(panel(figure), change))
+    staged = with_changes(lambda figure: figures.append(figure) or Scene(restyle, panel(figure)))
+    assert staged.background_controls == plain.background_controls == ["change"]
+    expected = {c: pixels(plain.snapshot(change=c, density=density)) for c in CHANGES}
+    assert len({picture.tobytes() for picture in expected.values()}) == len(CHANGES)
+    for before, change in itertools.product([*CHANGES, "error"], CHANGES):
+        staged.controls["change"].value = before
+        assert bool(staged.error) == (before == "error")
+        shown = pixels(staged.snapshot(change=change, density=density))
+        # Where a tick meets its axis line, they are blended in the other order.
+        assert np.abs(shown.astype(int) - expected[change]).max() < 64, (before, change)
+    assert len(figures) == 1
+
+
+def test_a_scene_is_set_again_only_when_its_own_controls_move():
+    changes = []
+
+    def scene(ax, change):
+        changes.append(change)
+        return restyle(ax, change)
+
+    explorer = with_changes(lambda figure: Scene(scene, panel(figure)))
+    explorer.controls["n"].value = 1
+    explorer.controls["change"].value = "limits"
+    explorer.controls["n"].value = 2
+    explorer.snapshot(density=2)
+    assert changes == ["nothing", "limits"]
 
 
 def test_the_played_slider_follows_the_length_of_the_run():

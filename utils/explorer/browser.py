@@ -13,6 +13,10 @@ def _text(*names: str) -> str:
     return "\n".join((_HERE / name).read_text(encoding="utf-8") for name in names)
 
 
+def _source(*names: str) -> traitlets.Unicode:
+    return traitlets.Unicode(_text(*names)).tag(sync=True)
+
+
 class Viewer(ipywidgets.Box):
     """All that the kernel and the screen tell each other. It is never displayed itself.
 
@@ -23,6 +27,7 @@ class Viewer(ipywidgets.Box):
     title = traitlets.Unicode().tag(sync=True)
     size = traitlets.List(traitlets.Int()).tag(sync=True)
     control_ids = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    part_ids = traitlets.List(traitlets.Unicode()).tag(sync=True)  # every widget of the explorer
     epoch = traitlets.Int().tag(sync=True)
     frame = traitlets.Dict().tag(sync=True)
     # From the browser. These are traits because, unlike messages, they never queue on a fast drag.
@@ -30,29 +35,33 @@ class Viewer(ipywidgets.Box):
     pointer = traitlets.Dict().tag(sync=True, echo_update=False)
 
 
-class Screen(anywidget.AnyWidget):
+class _Scripted(anywidget.AnyWidget):
+    """A widget whose JavaScript, its `source`, is loaded once for the whole page."""
+
+    _esm = _text("loader.js")
+
+
+class Screen(_Scripted):
     """Shows a viewer's frames. It watches the controls, and swaps in a prepared frame at once."""
 
-    _esm = _text("viewer.js")
     _css = _text("explorer.css", "fullscreen.css")
 
+    source = _source("viewer.js")
     viewer_id = traitlets.Unicode().tag(sync=True)
 
 
-class Player(anywidget.AnyWidget):
+class Player(_Scripted):
     """Back, Step and Play buttons that move one slider, with no round trip to the kernel."""
 
-    _esm = _text("stepping.js", "player.js")
-
+    source = _source("stepping.js", "player.js")
     slider_id = traitlets.Unicode().tag(sync=True)
     seconds = traitlets.Float().tag(sync=True)
 
 
-class FillButton(anywidget.AnyWidget):
+class FillButton(_Scripted):
     """Makes its explorer fill the screen, where a clicker's keys step the main control."""
 
-    _esm = _text("stepping.js", "fullscreen.js")
-
+    source = _source("stepping.js", "fullscreen.js")
     control_ids = traitlets.List(traitlets.Unicode()).tag(sync=True)
     played_id = traitlets.Unicode().tag(sync=True)
     aspect = traitlets.Float().tag(sync=True)

@@ -29,7 +29,8 @@ class Explorer(widgets.VBox):
     """An interactive picture.
 
     `view(figure, ...)` draws what stays and returns `draw(...)`, which draws what moves and returns
-    one sentence. Each is passed the controls that it names as parameters.
+    one sentence. Each is passed the controls that it names as parameters. A `Scene` may come
+    between the two.
 
     `play` names a slider that gets Back, Step and Play buttons, `seconds` apart. If the number of
     steps depends on other controls, `last_step(...)` computes it from the controls that it names.
@@ -68,6 +69,7 @@ class Explorer(widgets.VBox):
         )
         super().__init__([widgets.Box(row).add_class("mlsteps-controls"), screen, fill])
         self.add_class("mlsteps-explorer")
+        self.viewer.part_ids = [part.model_id for part in (*self._parts(), self)]
 
         self.forget()
         cells.move_in(self)
@@ -81,6 +83,11 @@ class Explorer(widgets.VBox):
     def values(self) -> Values:
         """The controls' present values, by name."""
         return {name: hashable(control, control.value) for name, control in self.controls.items()}
+
+    @property
+    def background_controls(self) -> list[str]:
+        """The controls whose moves draw the background again."""
+        return list(self._painter.background(self.values))
 
     def snapshot(self, *, density: int = 1, **values: Any) -> bytes:
         """PNG bytes of the present state with `values` changed. Raises if drawing fails."""
@@ -116,14 +123,17 @@ class Explorer(widgets.VBox):
         self.forget()
         # The notebook's `Out` keeps a closed explorer, which must not keep its figure.
         self._pointer = Pointer()
+        for part in self._parts():
+            part.close()
+        self.viewer.frame = {**self.viewer.frame, "url": ""}
+        super().close()
+
+    def _parts(self) -> Iterator[widgets.Widget]:
         for widget in (*self.children[0].children, *self.children, self.viewer):
             if hasattr(widget, "style"):
-                widget.style.close()
-            widget.layout.close()
-            widget.close()
-        self.viewer.frame = {**self.viewer.frame, "url": ""}
-        self.layout.close()
-        super().close()
+                yield widget.style
+            yield from (widget.layout, widget)
+        yield self.layout
 
     def _ipython_display_(self, **_: Any) -> None:
         """One output with the live widget and, for readers with no kernel, a picture."""

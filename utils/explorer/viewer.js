@@ -88,9 +88,11 @@ function paintFirst(control, isPrepared) {
   };
 }
 
-// JupyterLab never frees a closed widget, nor its views. So they must let go of their pictures.
-function dropPictures(model) {
-  for (const frame of [model.get("frame"), model.previous("frame")]) delete frame?.url;
+// JupyterLab keeps a closed widget's comm for good, and through its handlers the widget and its views.
+const ignore = () => {};
+function letGo({ comm }) {
+  comm?.on_msg(ignore);
+  comm?.on_close(ignore);
 }
 
 async function render({ model: screen, el }) {
@@ -206,7 +208,7 @@ async function render({ model: screen, el }) {
     },
   });
   for (const [event, listener] of listeners) model.on(event, listener);
-  model.off("destroy", dropPictures).on("destroy", dropPictures);
+  for (const id of model.get("part_ids")) modelOf(id).then((part) => part.off("destroy", letGo).on("destroy", letGo), ignore);
   receive(model.get("frame"), true);
   // JupyterLab tells its widgets of a restart or a crash, but not of a shutdown.
   const shutdown = model.widget_manager.kernel?.disposed;

@@ -10,7 +10,7 @@ from IPython.display import display
 from matplotlib.figure import Figure
 
 from utils.data.tables import TableError
-from utils.explorer import Draw, Explorer
+from utils.explorer import Draw, Explorer, Scene
 from utils.own_data.reports import Caution, Part, Report
 from utils.own_data.script import definitions
 
@@ -45,7 +45,7 @@ class Step:
         own_view = explorer.view
 
         @wraps(own_view)
-        def view(figure: Figure, **values: Any) -> Draw:
+        def view(figure: Figure, **values: Any) -> Draw | Scene:
             if not self.withdrawn:
                 return own_view(figure, **values)
             ax = figure.subplots()

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from utils.explorer import Draw, Explorer, choice, slider
+from utils.explorer import Draw, Explorer, Scene, choice, remember, slider
 from utils.views import score_panels as panels
 from utils.views.style import GREEN, GREY, INK, ORANGE, PINK, dots, plural
 
@@ -119,19 +119,28 @@ def traces(
     """The threshold comes down, and traces the PR and ROC curves."""
     labels, scores = np.array(labels), {name: np.array(s) for name, s in scores.items()}
 
-    def view(figure: Figure, score: str) -> Draw:
-        values = scores[score]
-        thresholds = np.unique(values)[::-1]
-        matrices = [confusion(labels.copy(), values >= t) for t in thresholds]
-        precisions, recalls, rates = (
-            np.array([metric(matrix) for matrix in matrices])
-            for metric in (precision, recall, false_positive_rate)
-        )
+    @remember
+    def sweep(score: str) -> tuple[np.ndarray, list[np.ndarray], np.ndarray]:
+        """Each threshold, its matrix, and rows of precisions, recalls and false positive rates."""
+        thresholds = np.unique(scores[score])[::-1]
+        matrices = [confusion(labels.copy(), scores[score] >= t) for t in thresholds]
+        metrics = (precision, recall, false_positive_rate)
+        return thresholds, matrices, np.array([[*map(metric, matrices)] for metric in metrics])
+
+    def view(figure: Figure) -> Scene:
         left, pr, roc = figure.subplots(1, 3, width_ratios=[5, 4, 4])
-        cut = panels.histograms(left, labels, values, _CLASSES, xlabel=score)
-        mark_pr = panels.pr_curve(pr, recalls, precisions, labels.mean())
-        mark_roc = panels.roc_curve(roc, [0, *rates], [0, *recalls])
-        flagged = np.array([(values >= t).sum() for t in thresholds])
+        panels.histogram_frame(left, xlabel=" ")
+        panels.pr_frame(pr, labels.mean())
+        panels.roc_frame(roc)
+        return Scene(scene, left, pr, roc)
+
+    def scene(left: Axes, pr: Axes, roc: Axes, score: str) -> Draw:
+        values, (thresholds, matrices, (precisions, recalls, rates)) = scores[score], sweep(score)
+        left.set_xlabel(score)
+        cut = panels.fill_histograms(left, labels, values, _CLASSES)
+        mark_pr = panels.trace(pr, recalls, precisions)
+        mark_roc = panels.trace(roc, np.append(0, rates), np.append(0, recalls))
+        flagged = len(values) - np.searchsorted(np.sort(values), thresholds)
 
         def draw(alarms: int) -> str:
             at = int(np.searchsorted(flagged, alarms))

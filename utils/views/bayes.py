@@ -6,13 +6,14 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import BaseCrossValidator
 
-from utils.explorer import Draw, Explorer, choice, remember, slider
-from utils.views.style import BLUE, GREY, INK, PALE, RED, dots, tint
+from utils.explorer import Draw, Explorer, Scene, choice, remember, slider
+from utils.views.style import BLUE, GREY, INK, PALE, RED, dots, log_span, tint
 
 Categories = Mapping[str, list[str]]
 
@@ -99,22 +100,28 @@ def smoothing(
                 row[held_out] = bayes_probability(model, codes[held_out])
         return scores, [roc_auc_score(late, row) for row in scores]
 
-    def view(figure: Figure, training: int) -> Draw:
+    places = np.arange(len(zones))
+
+    def view(figure: Figure) -> Scene:
         bars, curve = figure.subplots(1, 2, width_ratios=[3, 2])
-        scores, aucs = results(training)
-        counts = np.bincount(codes[:training][late[:training] == 1, 2], minlength=len(zones))
-        places = np.arange(len(zones))
-        bars.set_xticks(places, [f"{z}\n{count}" for z, count in zip(zones, counts, strict=True)])
-        bars.set(xlim=(-0.6, len(zones) - 0.4), ylim=(0, 0.52), title="P(zone | late)")
-        bars.set_xlabel(f"zone, and its late deliveries among the first {training:,}")
-        raw = counts / counts.sum()
-        bars.plot(places, raw, "D", color=INK, markersize=5, clip_on=False, label="plain share")
+        bars.set_xticks(places, [f"{zone}\n0" for zone in zones])
+        bars.set(xlim=(-0.6, len(zones) - 0.4), ylim=(0, 0.52), title="P(zone | late)", xlabel=" ")
+        bars.plot([], [], "D", color=INK, markersize=5, label="plain share")
         bars.plot([], [], color=tint(RED, 0.6), lw=8, label="smoothed")
         bars.legend(loc="upper right", frameon=False)
-        curve.plot(ALPHAS, aucs, color=GREY, marker="o", markersize=4)
-        curve.set(xscale="log", xlabel="alpha", ylim=(0.55, 0.9), title="Out-of-fold AUC")
+        curve.set(xscale="log", xlabel="alpha", title="Out-of-fold AUC")
+        curve.set(xlim=log_span(ALPHAS), ylim=(0.55, 0.9))
         curve.set_xticks([0.001, 0.1, 1, 10, 1000], ["0.001", "0.1", "1", "10", "1,000"])
         curve.minorticks_off()
+        return Scene(scene, bars, curve)
+
+    def scene(bars: Axes, curve: Axes, training: int) -> Draw:
+        scores, aucs = results(training)
+        counts = np.bincount(codes[:training][late[:training] == 1, 2], minlength=len(zones))
+        bars.set_xticks(places, [f"{z}\n{count}" for z, count in zip(zones, counts, strict=True)])
+        bars.set_xlabel(f"zone, and its late deliveries among the first {training:,}")
+        raw = counts / counts.sum()
+        curve.plot(ALPHAS, aucs, color=GREY, marker="o", markersize=4)
 
         def draw(alpha: float) -> str:
             stop, smoothed = ALPHAS.index(alpha), likelihoods(counts.copy(), alpha)

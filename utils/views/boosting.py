@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from utils.explorer import Draw, Explorer, choice, remember, slider
+from utils.explorer import Draw, Explorer, Scene, choice, remember, slider
 from utils.views.style import (
     BLUE,
     GREY,
@@ -19,6 +19,8 @@ from utils.views.style import (
     backdrop,
     dots,
     plural,
+    segments,
+    span,
     tint,
 )
 
@@ -77,26 +79,36 @@ def place_the_cut(
     def votes_of(cut: float, side: str) -> np.ndarray:
         return make_stump(0, cut, sides[side]).predict(points.copy())
 
-    def view(figure: Figure, weighting: str) -> Draw:
-        weights = weightings[weighting]
+    lines = dict(zip(sides, ("-", ":"), strict=True))
+    thin: dict[str, Any] = {"marker": ".", "color": INK, "lw": 1.3}
+
+    def view(figure: Figure) -> Scene:
         ax, curve = figure.subplots(1, 2)
         _in_a_row(ax, amounts)
         top = 1.3 * max(map(np.max, weightings.values()))
         ax.set(ylim=(0, top), ylabel="weight", title="The stump (shaded: votes fraud)")
-        ax.vlines(places, 0, weights, color=GREY, zorder=1)
+        for side, line in lines.items():
+            curve.plot([], [], line, label=f"fraud {side}", **thin)
+        curve.axhline(0.5, color=GREY, lw=0.8)
+        curve.set(xlim=span(places), ylim=(0, 1.05), title="Every stump")
+        curve.set(xlabel="cut (€)", ylabel="weighted error")
+        curve.set_xticks(places, [f"{cut:g}" for cut in cuts], size=9)
+        curve.legend(loc="upper center", ncols=2, frameon=False, borderaxespad=0)
+        _legend(figure, "the stump is wrong")
+        return Scene(scene, ax, curve)
+
+    def scene(ax: Axes, curve: Axes, weighting: str) -> Draw:
+        weights = weightings[weighting]
+        tops = np.column_stack([places, weights])
+        segments(ax, tops * (1, 0), tops, color=GREY, zorder=1, solid_capstyle="butt")
         for sign, _, look in _CLASSES:
-            dots(ax, np.column_stack([places, weights])[signs == sign], 9, **look)
+            dots(ax, tops[signs == sign], 9, **look)
         errors = {
             side: [weighted_error(votes_of(cut, side), signs, weights) for cut in cuts]
             for side in sides
         }
-        for side, line in zip(sides, ("-", ":"), strict=True):
-            curve.plot(errors[side], line, marker=".", color=INK, lw=1.3, label=f"fraud {side}")
-        curve.axhline(0.5, color=GREY, lw=0.8)
-        curve.set(ylim=(0, 1.05), xlabel="cut (€)", ylabel="weighted error", title="Every stump")
-        curve.set_xticks(places, [f"{cut:g}" for cut in cuts], size=9)
-        curve.legend(loc="upper center", ncols=2, frameon=False, borderaxespad=0)
-        _legend(figure, "the stump is wrong")
+        for side, line in lines.items():
+            curve.plot(errors[side], line, **thin)
         lowest = min(map(min, errors.values()))
 
         def draw(cut: float, side: str) -> str:

@@ -11,9 +11,23 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 from sklearn.metrics import average_precision_score, precision_recall_curve
 
-from utils.explorer import Draw, Explorer, choice, slider, switch
+from utils.explorer import Draw, Explorer, Scene, choice, slider, switch
 from utils.views.score_panels import unit_square
-from utils.views.style import BLUE, GREY, INK, ORANGE, PALE, PINK, RED, dots, plural, tint
+from utils.views.style import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    PALE,
+    PINK,
+    RED,
+    dots,
+    plural,
+    room_for,
+    span,
+    stairs,
+    tint,
+)
 
 Feature = Callable[[pd.DataFrame], np.ndarray]
 # Fitted on the first table, it scores the second.
@@ -173,25 +187,35 @@ def ladder(
             results[name, power] = known[name].to_numpy(), new[name].to_numpy(), scores, area
     stops = {f"{power:g}: {meaning}": power for power, meaning in _POWERS.items()}
 
-    def view(figure: Figure, feature: str) -> Draw:
+    def precisions(feature: str) -> tuple[list[float], tuple[float, float]]:
+        """The average precision at each power, and limits for it."""
+        areas = [results[feature, power][3] for power in _POWERS]
+        return areas, (0, 1.25 * max(areas))
+
+    def view(figure: Figure) -> Scene:
         panels = figure.subplot_mosaic("hc;sc", width_ratios=[5, 3], height_ratios=[2, 3])
         shape, strip, curve = panels["h"], panels["s"], panels["c"]
         shape.set(xlim=(-0.03, 1.03), ylim=(0, 1.05), xticks=[], yticks=[], title=" ")
-        strip.set(xlim=(-0.03, 1.03), ylim=(-0.5, 2.5), title="Validation payments")
+        strip.set(xlim=(-0.03, 1.03), ylim=(-0.5, 2.5), title="Validation payments", xlabel=" ")
         strip.set_xticks([0, 1], ["lowest", "highest"])
         strip.set_yticks([0, 1, 2], ["spree", "big purchase", "honest"])
+        curve.set_xticks(range(len(_POWERS)), [f"{power:g}" for power in _POWERS])
+        curve.set(xlim=span(range(len(_POWERS))), xlabel="power", title="Average precision")
+        room_for(curve, [precisions(name)[1] for name in names])
+        return Scene(scene, shape, strip, curve)
+
+    def scene(shape: Axes, strip: Axes, curve: Axes, feature: str) -> Draw:
         strip.set_xlabel(f"{feature}, transformed. Ringed: the top {places} scores")
-        areas = [results[feature, power][3] for power in _POWERS]
+        areas, limits = precisions(feature)
+        curve.set_ylim(limits)
         curve.plot(areas, color=INK, lw=1.5, marker="o", ms=4)
-        curve.set_xticks(range(len(areas)), [f"{power:g}" for power in _POWERS])
-        curve.set(ylim=(0, 1.25 * max(areas)), xlabel="power", title="Average precision")
 
         def draw(rung: str) -> str:
             power = stops[rung]
             known, new, scores, area = results[feature, power]
             low, high = min(known.min(), new.min()), max(known.max(), new.max())
             counts, edges = np.histogram((known - low) / (high - low), 60, (0, 1))
-            shape.stairs(counts / counts.max(), edges, fill=True, color=GREY)
+            stairs(shape, counts / counts.max(), edges, color=GREY)
             shape.set_title(f"Training histogram: {_POWERS[power]}")
             points = np.column_stack([(new - low) / (high - low), heights])
             for kind in _LOOKS:

@@ -12,10 +12,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from utils.explorer import Draw, Explorer, choice, slider
+from utils.explorer import Draw, Explorer, Scene, choice, slider
 from utils.views.cluster_failures import matching
 from utils.views.lettering import literal
-from utils.views.style import GREY, INK, MARKERS, RED, colour, frame_points, plural
+from utils.views.style import GREY, INK, MARKERS, RED, colour, fit_points, plural, room_for, span
 
 # Given points and K, a fitted model like scikit-learn's KMeans.
 Fit = Callable[[np.ndarray, int], Any]
@@ -96,14 +96,16 @@ def elbow_and_silhouette(
     def surveys() -> dict[str, _Survey]:
         return {name: survey(name) for name in prepared}
 
-    def view(figure: Figure, data: str) -> Draw:
-        return _panels(figure, surveys()[data], most_k)
+    def view(figure: Figure) -> Scene:
+        return Scene(scene, _panels(figure, list(surveys().values()), most_k))
+
+    def scene(panels: list[Axes], data: str = next(iter(sets))) -> Draw:
+        return _fill(panels, surveys()[data])
 
     controls = {"k": slider("K", range(2, most_k + 1), min(k, most_k))}
-    if len(sets) == 1:
-        (only,) = sets
-        return Explorer("Choosing K", lambda figure: view(figure, only), controls, size=(9, 4))
-    return Explorer("Choosing K", view, controls | {"data": choice("Data", sets)}, size=(9, 4))
+    if len(sets) > 1:
+        controls["data"] = choice("Data", sets)
+    return Explorer("Choosing K", view, controls, size=(9, 4))
 
 
 def _prepared(
@@ -138,32 +140,52 @@ def _numbers(name: str, table: Table) -> pd.DataFrame:
     return numbers.rename(columns=lambda c: c if isinstance(c, str) else f"feature {c}")
 
 
-def _panels(figure: Figure, survey: _Survey, most_k: int) -> Draw:
+def _panels(figure: Figure, surveys: list[_Survey], most_k: int) -> list[Axes]:
     axes = figure.subplot_mosaic("MES;MAS", width_ratios=[10, 7, 8])
-    ax, elbow, average, plot = (axes[letter] for letter in "MEAS")
+    ax, elbow, average, plot = panels = [axes[letter] for letter in "MEAS"]
+    lines = max(survey.title.count("\n") for survey in surveys)
+    ax.set(title=" " + "\n " * lines, xlabel=" ", ylabel=" ")
+    for panel in (elbow, average):
+        panel.set(xlim=(0.4, most_k + 0.6), xticks=range(1, most_k + 1, 1 + (most_k - 1) // 10))
+    elbow.set_title("Inertia")
+    elbow.yaxis.set_major_locator(MaxNLocator(3))
+    elbow.yaxis.set_major_formatter(EngFormatter(sep=""))
+    average.set(title="Mean silhouette", xlabel="K")
+    plot.set(title="Silhouette plot", xlabel="silhouette (dashed: mean)", yticks=[])
+    plot.set(xlim=(-0.3, 1), ylim=(1, 0), ylabel="points, cluster by cluster")
+    plot.spines["left"].set_visible(False)
+    limits = []
+    for survey in surveys:
+        _set_limits(panels, survey)
+        limits.append([panel.get_ylim() for panel in (ax, elbow, average)])
+    for panel, spans in zip((ax, elbow, average), zip(*limits, strict=True), strict=True):
+        room_for(panel, spans)
+    return panels
+
+
+def _set_limits(panels: list[Axes], survey: _Survey) -> None:
+    (ax, elbow, average, plot), places = panels, survey.places.to_numpy()
+    if survey.true_distances:
+        fit_points(ax, places)
+    else:
+        ax.set(xlim=span(places[:, 0], 0.06), ylim=span(places[:, 1], 0.06))
+    elbow.set_ylim(0, 1.12 * max(survey.inertias.values()))
+    average.set_ylim(min(0, *(scores.mean() for scores in survey.scores.values())), 1.05)
+    plot.set_xlim(min(-0.1, *(scores.min() for scores in survey.scores.values())) - 0.12, 1)
+
+
+def _fill(panels: list[Axes], survey: _Survey) -> Draw:
+    ax, elbow, average, plot = panels
     places, inertias = survey.places.to_numpy(), survey.inertias
     means = {k: float(scores.mean()) for k, scores in survey.scores.items()}
     peak = max(means, key=lambda k: means[k])
-
-    if survey.true_distances:
-        frame_points(ax, places)
-    else:
-        ax.update_datalim(places)
-        ax.margins(0.06)
+    _set_limits(panels, survey)
+    left = plot.get_xlim()[0]
     across, up = (literal(name, 34) for name in survey.places.columns)
     ax.set(title=survey.title, xlabel=across, ylabel=up)
     for panel, curve in ((elbow, inertias), (average, means)):
-        panel.plot(list(curve), list(curve.values()), "o-", color=INK, lw=1.5, markersize=4)
-        panel.set(xlim=(0.4, most_k + 0.6), xticks=range(1, most_k + 1, 1 + (most_k - 1) // 10))
-    elbow.set(title="Inertia", ylim=(0, 1.12 * max(inertias.values())))
-    elbow.yaxis.set_major_locator(MaxNLocator(3))
-    elbow.yaxis.set_major_formatter(EngFormatter(sep=""))
-    average.set(title="Mean silhouette", xlabel="K", ylim=(min(0, *means.values()), 1.05))
-    left = min(-0.1, *(scores.min() for scores in survey.scores.values())) - 0.12
-    plot.set(title="Silhouette plot", xlabel="silhouette (dashed: mean)", yticks=[])
-    plot.set(xlim=(left, 1), ylim=(1, 0), ylabel="points, cluster by cluster")
-    plot.spines["left"].set_visible(False)
-    plot.axvline(0, color=GREY, lw=1)
+        _mark(panel, list(curve), list(curve.values()), "-", marker="o", color=INK, lw=1.5, ms=4)
+    _mark(plot, [0, 0], [0, 1], "-", color=GREY, lw=1)
     size = 4.5 if len(places) <= 600 else 3
 
     def draw(k: int) -> str:
@@ -199,7 +221,7 @@ def _panels(figure: Figure, survey: _Survey, most_k: int) -> Draw:
     return draw
 
 
-def _mark(ax: Axes, x: Any, y: Any, linestyle: Literal["", "--"] = "", **style: Any) -> None:
+def _mark(ax: Axes, x: Any, y: Any, linestyle: Literal["", "-", "--"] = "", **style: Any) -> None:
     """`ax.plot`, less its parsing, autoscaling and clipping, which took much of a frame."""
     ax.add_artist(Line2D(x, y, linestyle=linestyle, clip_on=False, **style))
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from sklearn.metrics import adjusted_rand_score
 
-from utils.explorer import Draw, Explorer, Pointer, choice, remember, slider
+from utils.explorer import Draw, Explorer, Pointer, Scene, choice, remember, slider
 from utils.views.choosing_k import RING, Fit, Inertia, steady_labels
 from utils.views.cluster_failures import matching
 from utils.views.kmeans import centroid_marks
@@ -18,6 +19,7 @@ from utils.views.style import (
     ORANGE,
     colour,
     dots,
+    fit_points,
     frame_points,
     groups,
     plural,
@@ -84,14 +86,18 @@ def one_point(homes: np.ndarray, fit: Fit, a_and_b: AAndB, silhouette: Silhouett
     homes, most = np.array(homes), 8
     labellings = steady_labels([fit(homes.copy(), k).labels_ for k in range(1, most + 1)])
 
-    def view(figure: Figure, k: int) -> Draw:
-        labels = labellings[k - 1]
+    def view(figure: Figure) -> Scene:
         ax, rows = figure.subplots(1, 2, width_ratios=[5, 4])
         frame_points(ax, homes)
         ax.set(title="Click a home", **_MAP)
-        rows.set(xlim=(0, np.hypot(*np.ptp(homes, axis=0))), ylim=(k - 0.4, -0.8), yticks=range(k))
+        rows.set(xlim=(0, np.hypot(*np.ptp(homes, axis=0))), yticks=range(most))
         rows.set(xlabel="distance from that home (km)", ylabel="cluster")
         rows.set_title("Its distances (bar: their mean)")
+        return Scene(scene, ax, rows)
+
+    def scene(ax: Axes, rows: Axes, k: int) -> Draw:
+        labels = labellings[k - 1]
+        rows.set_ylim(k - 0.4, -0.8)
 
         def draw(home: int, pointer: Pointer) -> str:
             distances = np.linalg.norm(homes - homes[home], axis=1)
@@ -133,25 +139,31 @@ def resampling(sets: Mapping[str, np.ndarray], fit: Fit, resample: Resample) -> 
     sets, seeds = {name: np.array(points) for name, points in sets.items()}, range(1, 11)
 
     @remember
-    def fitted(data: str, k: int) -> tuple[Any, list[Any]]:
+    def fitted(data: str, k: int) -> tuple[Any, list[Any], list[np.ndarray], list[float]]:
+        """The model of all the points, and each resample's model, labels and ARI."""
         points = sets[data]
-        return fit(points.copy(), k), [fit(resample(points.copy(), seed), k) for seed in seeds]
-
-    def view(figure: Figure, data: str, k: int) -> Draw:
-        points, (original, refits) = sets[data], fitted(data, k)
+        original = fit(points.copy(), k)
+        refits = [fit(resample(points.copy(), seed), k) for seed in seeds]
         found = [model.predict(points) for model in refits]
-        agreements = [adjusted_rand_score(original.labels_, labels) for labels in found]
+        return original, refits, found, [adjusted_rand_score(original.labels_, f) for f in found]
+
+    def view(figure: Figure) -> Scene:
         before, after, record = figure.subplots(1, 3, width_ratios=[5, 5, 4])
         for ax, title in ((before, "Fitted to the data"), (after, "Fitted to a resample")):
-            frame_points(ax, points)
             ax.set(title=title, xticks=[], yticks=[])
             ax.spines[:].set_visible(True)
-        groups(before, points, original.labels_, size=4)
-        centroid_marks(before, original.cluster_centers_)
-        record.axhline(np.mean(agreements), color=GREY, lw=1.3, linestyle="--")
-        dots(record, np.column_stack([seeds, agreements]), 6, color=INK)
         record.set(title="ARI (dashed: mean)", xlabel="resample", xticks=seeds)
         record.set(xlim=(0.3, len(seeds) + 0.7), ylim=(-0.1, 1.08))
+        return Scene(scene, before, after, record)
+
+    def scene(before: Axes, after: Axes, record: Axes, data: str, k: int) -> Draw:
+        points, (original, refits, found, agreements) = sets[data], fitted(data, k)
+        fit_points(before, points)
+        fit_points(after, points)
+        groups(before, points, original.labels_, size=4)
+        centroid_marks(before, original.cluster_centers_)
+        record.axhline(float(np.mean(agreements)), color=GREY, lw=1.3, linestyle="--")
+        dots(record, np.column_stack([seeds, agreements]), 6, color=INK)
 
         def draw(seed: int) -> str:
             numbers = matching(found[seed - 1], original.labels_)

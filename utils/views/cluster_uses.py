@@ -10,9 +10,9 @@ from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
-from utils.explorer import Draw, Explorer, slider
+from utils.explorer import Draw, Explorer, Scene, slider
 from utils.views.choosing_k import RING, Fit, steady_labels
-from utils.views.style import GREY, INK, backdrop, colour, dots, frame_points, groups, plural
+from utils.views.style import GREY, INK, backdrop, colour, dots, frame_points, groups, plural, span
 
 Fitted = Callable[[np.ndarray, np.ndarray, float], np.ndarray]
 Repaint = Callable[[np.ndarray, int], tuple[np.ndarray, np.ndarray]]
@@ -26,16 +26,19 @@ def t_shirts(bodies: np.ndarray, fit: Fit, well_fitted: Fitted) -> Explorer:
     models = [fit(bodies.copy(), k) for k in ks]
     labellings = steady_labels([model.labels_ for model in models])
 
-    def view(figure: Figure, reach: int) -> Draw:
-        fits = [well_fitted(bodies.copy(), m.cluster_centers_.copy(), reach) for m in models]
-        shares = [100 * np.mean(fitted) for fitted in fits]
+    def view(figure: Figure) -> Scene:
         ax, curve = figure.subplots(1, 2, width_ratios=[5, 4])
         frame_points(ax, bodies, margin=0.1)
         ax.set(xlabel="height (cm)", ylabel="chest (cm)", title="Each size's reach (×: none fits)")
-        curve.plot(ks, shares, "o-", color=INK, lw=1.5, markersize=4)
-        curve.set(xlabel="number of sizes, K", ylabel="%", ylim=(0, 105), xticks=ks)
+        curve.set(xlabel="number of sizes, K", ylabel="%", xlim=span(ks), ylim=(0, 105), xticks=ks)
         curve.set_title("People whom a size fits")
         curve.grid(axis="y")
+        return Scene(scene, ax, curve)
+
+    def scene(ax: Axes, curve: Axes, reach: int) -> Draw:
+        fits = [well_fitted(bodies.copy(), m.cluster_centers_.copy(), reach) for m in models]
+        shares = [100 * np.mean(fitted) for fitted in fits]
+        curve.plot(ks, shares, "o-", color=INK, lw=1.5, markersize=4)
 
         def draw(k: int) -> str:
             fitted, sizes = fits[k - 1], models[k - 1].cluster_centers_

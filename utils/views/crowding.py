@@ -12,16 +12,18 @@ from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import fcluster, leaves_list, linkage
 from scipy.spatial.distance import cdist, squareform
 
-from utils.explorer import Draw, Explorer, Pointer, Positions, choice, slider
+from utils.explorer import Draw, Explorer, Pointer, Positions, Scene, choice, slider
 from utils.views.style import (
     GREY,
     INK,
     PALE,
     colour,
     dots,
+    fit_points,
     frame_points,
     groups,
     plural,
+    room_for_points,
     tint,
 )
 
@@ -58,10 +60,9 @@ def core_border_noise(point_sets: dict[str, np.ndarray], is_core: Rule, dbscan: 
     """DBSCAN as its two settings move, with one point's neighbourhood drawn."""
     point_sets = {name: np.array(points) for name, points in point_sets.items()}
 
-    def view(figure: Figure, data: str) -> Draw:
-        points = point_sets[data]
+    def view(figure: Figure) -> Scene:
         ax, close = figure.subplots(1, 2, width_ratios=[3, 2])
-        frame_points(ax, points, margin=0.03)
+        room_for_points(ax, point_sets.values())
         ax.set_title("Click a point")
         frame_points(close, np.array([[-1.6, -1.6], [1.6, 1.6]]), margin=0)
         close.set(title=" ", xticks=[], yticks=[], xlabel="close-up: the circle's radius is eps")
@@ -71,6 +72,11 @@ def core_border_noise(point_sets: dict[str, np.ndarray], is_core: Rule, dbscan: 
         dots(ax, [], 6, label="noise", **_NOISE)
         tight = {"handletextpad": 0, "columnspacing": 0.5, "borderaxespad": 0, "frameon": False}
         ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, **tight)
+        return Scene(scene, ax, close)
+
+    def scene(ax: Axes, close: Axes, data: str) -> Draw:
+        points = point_sets[data]
+        fit_points(ax, points, margin=0.03)
 
         def draw(eps: float, min_samples: int, spot: Any, pointer: Pointer) -> str:
             labels = largest_first(dbscan(points.copy(), eps, min_samples))

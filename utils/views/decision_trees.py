@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import BaseCrossValidator
 
-from utils.explorer import Draw, Explorer, choice, remember, slider
+from utils.explorer import Draw, Explorer, Scene, choice, remember, slider
 from utils.views import delivery_map
-from utils.views.style import BLUE, GREY, INK, RED, dots, plural, tint
+from utils.views.style import BLUE, GREY, INK, RED, dots, plural, room_for, stairs, tint
 
 DEPTHS = [1, 2, 3, 4, 5, 6, 8, 10, 14, 20]
 THRESHOLDS = np.arange(1, 61) / 2
@@ -20,6 +21,7 @@ THRESHOLDS = np.arange(1, 61) / 2
 _COLUMNS = {"distance": "distance_km", "hour": "departure_hour", "weight": "weight_kg"}
 _AXIS_NAMES = {"distance": "distance (km)", "hour": "departure hour", "weight": "weight (kg)"}
 _LEVELS_WRITTEN = 3
+_ON_TIME = tint(BLUE, 0.45)
 _BOX = {"boxstyle": "round,pad=0.25", "facecolor": "white", "edgecolor": GREY}
 
 
@@ -40,25 +42,41 @@ def one_split(
         curve[splits] = gains(values.copy(), late.copy(), THRESHOLDS[splits], impurities[measure])
         return curve
 
-    def view(figure: Figure, feature: str, measure: str) -> Draw:
+    def gain_limits(measure: str) -> tuple[float, float]:
+        return 0, 1.15 * max(gain_curve(feature, measure).max() for feature in columns)
+
+    def histograms(feature: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The bins' edges, and their counts of all deliveries and of late ones."""
+        values, edges = columns[feature], np.arange(0, 34) - (0.5 if feature == "hour" else 0)
+        return edges, np.histogram(values, edges)[0], np.histogram(values[late == 1], edges)[0]
+
+    def view(figure: Figure) -> Scene:
         axes = figure.subplot_mosaic("hs;gs", width_ratios=[3, 2])
         counts, curve, sides = axes["h"], axes["g"], axes["s"]
-        values, gain = columns[feature], gain_curve(feature, measure)
-        edges = np.arange(0, 34) - (0.5 if feature == "hour" else 0)
-        everyone, late_ones = (np.histogram(v, edges)[0] for v in (values, values[late == 1]))
-        counts.stairs(everyone, edges, fill=True, color=tint(BLUE, 0.45), label="on time")
-        counts.stairs(late_ones, edges, fill=True, color=RED, label="late")
         counts.set(xlim=(0, 31), ylabel="deliveries")
-        counts.legend(loc="lower right", bbox_to_anchor=(1, 0.95), ncols=2, frameon=False)
-        curve.plot(THRESHOLDS, gain, color=GREY, drawstyle="steps-post")
-        highest = max(gain_curve(name, measure).max() for name in columns)
-        curve.set(xlim=(0, 31), ylim=(0, 1.15 * highest), ylabel=f"{measure} gain")
-        curve.set_xlabel(f"threshold on the {_AXIS_NAMES[feature]}")
+        room_for(counts, [(0, histograms(feature)[1].max()) for feature in columns])
+        marks = [Patch(color=_ON_TIME, lw=0, label="on time"), Patch(color=RED, lw=0, label="late")]
+        above: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 0.95)}
+        counts.legend(handles=marks, ncols=2, frameon=False, **above)
+        curve.set(xlim=(0, 31), xlabel=" ", ylabel=" ")
+        room_for(curve, map(gain_limits, impurities))
         sides.set(xlim=(0, 1), ylim=(0, 1))
         sides.axis("off")
-        sides.plot([0.23, 0.5, 0.77], [0.25, 0.8, 0.25], color=GREY, lw=1.2)
         sides.text(0.3, 0.52, "yes", ha="right")
         sides.text(0.7, 0.52, "no")
+        sides.plot([0.23, 0.5, 0.77], [0.25, 0.8, 0.25], color=GREY, lw=1.2)
+        sides.set_title(" ", loc="center")
+        return Scene(scene, counts, curve, sides)
+
+    def scene(counts: Axes, curve: Axes, sides: Axes, feature: str, measure: str) -> Draw:
+        values, gain = columns[feature], gain_curve(feature, measure)
+        edges, everyone, late_ones = histograms(feature)
+        counts.set_ylim(0, 1.05 * everyone.max())
+        stairs(counts, everyone, edges, color=_ON_TIME)
+        stairs(counts, late_ones, edges, color=RED)
+        curve.plot(THRESHOLDS, gain, color=GREY, drawstyle="steps-post")
+        curve.set(ylim=gain_limits(measure), ylabel=f"{measure} gain")
+        curve.set_xlabel(f"threshold on the {_AXIS_NAMES[feature]}")
 
         def group(x: float, y: float, labels: np.ndarray) -> None:
             text = "nobody"
@@ -69,7 +87,6 @@ def one_split(
             sides.text(x, y, text, ha="center", va="center", size=10, bbox=_BOX)
 
         group(0.5, 0.8, late)
-        sides.set_title(" ", loc="center")
 
         def draw(threshold: float) -> str:
             yes, here = values <= threshold, gain[THRESHOLDS.searchsorted(threshold)]

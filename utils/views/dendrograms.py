@@ -4,11 +4,21 @@ from collections.abc import Callable
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.cluster.hierarchy import leaves_list
 
-from utils.explorer import Draw, Explorer, Pointer, choice, remember, slider
-from utils.views.style import GREY, INK, colour, dots, frame_points, groups, plural
+from utils.explorer import Draw, Explorer, Pointer, Scene, choice, remember, slider
+from utils.views.style import (
+    GREY,
+    INK,
+    colour,
+    dots,
+    fit_points,
+    groups,
+    plural,
+    room_for_points,
+)
 
 LINKAGES = ("single", "complete", "average", "ward")
 _MOST_CLUSTERS = 8
@@ -71,19 +81,24 @@ def cut_the_tree(
         merges = linkage(point_sets[data].copy(), method)
         return merges, _brackets(merges)
 
-    def view(figure: Figure, data: str, method: str) -> Draw:
+    def view(figure: Figure) -> Scene:
+        branches, ax = figure.subplots(1, 2, width_ratios=[3, 2])
+        branches.set(title="The dendrogram, and the cut (dashed)", xticks=[])
+        branches.set(xlabel=" ", ylabel="height of the merge", ylim=(0, 20))  # room for 17.5
+        room_for_points(ax, point_sets.values())
+        ax.set_title("The clusters beneath the cut")
+        return Scene(scene, branches, ax)
+
+    def scene(branches: Axes, ax: Axes, data: str, method: str) -> Draw:
         points, (merges, brackets) = point_sets[data], tree(data, method)
         n, order = len(points), leaves_list(merges)
         # A cut between levels k - 1 and k leaves k clusters.
         levels = np.append(1.12 * merges[-1, 2], merges[::-1, 2][:_MOST_CLUSTERS])
         cuts = (levels[:-1] + levels[1:]) / 2
-        branches, ax = figure.subplots(1, 2, width_ratios=[3, 2])
         branches.plot(*brackets.reshape(-1, 2).T, color=GREY, lw=1)
-        branches.set(xlim=(-0.02 * n, 1.06 * n), ylim=(-0.04 * levels[0], levels[0]), xticks=[])
-        branches.set(title="The dendrogram, and the cut (dashed)", ylabel="height of the merge")
+        branches.set(xlim=(-0.02 * n, 1.06 * n), ylim=(-0.04 * levels[0], levels[0]))
         branches.set_xlabel(f"the {n} points")
-        frame_points(ax, points)
-        ax.set_title("The clusters beneath the cut")
+        fit_points(ax, points)
 
         def nearest_cut(_: int, x: float, y: float) -> dict[str, object]:
             return {"k": 1 + int(np.abs(cuts - y).argmin())}

@@ -14,7 +14,7 @@ from matplotlib.path import Path
 from matplotlib.ticker import NullLocator
 from sklearn.metrics import average_precision_score
 
-from utils.explorer import Draw, Explorer, Pointer, Positions, choice, remember, slider
+from utils.explorer import Draw, Explorer, Pointer, Positions, Scene, choice, remember, slider
 from utils.views.coins import Window, key_below, rings
 from utils.views.style import (
     BLUE,
@@ -26,6 +26,7 @@ from utils.views.style import (
     PINK,
     POSITIVE,
     dots,
+    log_span,
     plural,
     segments,
 )
@@ -40,6 +41,9 @@ _BORDER_SHARE = 0.02  # of new healthy readings, outside each border
 _NEIGHBOURS = [1, 2, 5, 10, 20, 50]
 _IN_TRAINING = [0, 5, 25]
 _PASSED: dict[str, Any] = {"facecolor": to_rgba(GREEN, 0.15), "edgecolor": INK, "lw": 1}
+_THIS_SET: dict[str, Any] = {"color": INK, "marker": "o", "ms": 4}
+_OTHER_SET: dict[str, Any] = {"color": GREY, "lw": 0.8}
+_NOBODY = np.empty((0, 2)), np.empty(0)  # marks for a legend alone
 
 
 def _frame(ax: Axes, window: Window, names: tuple[str, str], title: str = " ") -> None:
@@ -107,23 +111,30 @@ def tuning(
     detectors = {name: detector, **(rivals or {})}
     sweeps = {called: sweep(each) for called, each in detectors.items()}
 
-    def view(figure: Figure, name: str, batch: int) -> Draw:
+    def view(figure: Figure) -> Scene:
+        ax, curve = figure.subplots(1, 2)
+        _frame(ax, window, _ENGINE)
+        _classes(ax, *_NOBODY, "faulty", 3)
+        _key_passed(ax)
+        key_below(ax, "flagged")
+        curve.plot([], [], label="this set", **_THIS_SET)
+        curve.plot([], [], label="the others", **_OTHER_SET)
+        curve.legend(frameon=False, loc="upper right")
+        curve.set(xscale="log", ylim=(-0.03, 1.03), xlabel="contamination", title="Validation F1")
+        curve.set_xticks([0.0001, 0.001, 0.01, 0.1], ["0.0001", "0.001", "0.01", "0.1"])
+        curve.set_xlim(log_span(contaminations))
+        curve.xaxis.set_minor_locator(NullLocator())
+        return Scene(scene, ax, curve)
+
+    def scene(ax: Axes, curve: Axes, name: str, batch: int) -> Draw:
         outlines, flags = sweeps[name]
         pairs = zip(flags, sets, strict=True)
         f1s = [2 * (f @ y) / (f.sum(axis=1) + y.sum()) for f, (_, y) in pairs]
         (points, labels), f1 = sets[batch - 1], f1s[batch - 1]
-        ax, curve = figure.subplots(1, 2)
-        _frame(ax, window, _ENGINE, f"Validation set {batch}: {name}")
+        ax.set_title(f"Validation set {batch}: {name}")
         _classes(ax, points, labels, "faulty", 3)
-        _key_passed(ax)
-        key_below(ax, "flagged")
-        for other in f1s:
-            (thin,) = curve.plot(contaminations, other, color=GREY, lw=0.8)
-        (thick,) = curve.plot(contaminations, f1, color=INK, marker="o", ms=4)
-        curve.legend([thick, thin], ["this set", "the others"], frameon=False, loc="upper right")
-        curve.set(xscale="log", ylim=(-0.03, 1.03), xlabel="contamination", title="Validation F1")
-        curve.set_xticks([0.0001, 0.001, 0.01, 0.1], ["0.0001", "0.001", "0.01", "0.1"])
-        curve.xaxis.set_minor_locator(NullLocator())
+        curve.plot(contaminations, np.transpose(f1s), **_OTHER_SET)
+        curve.plot(contaminations, f1, **_THIS_SET)
 
         def draw(contamination: float) -> str:
             at = contaminations.index(contamination)
@@ -221,21 +232,27 @@ def trial(
             precisions.append(float(average_precision_score(labels, scores)))
         return outlines, precisions
 
-    def view(figure: Figure, kind: str) -> Draw:
-        points, labels = readings(kind, 25, 1)
+    rows = np.arange(len(detectors))
+
+    def view(figure: Figure) -> Scene:
         *maps, bars = figure.subplots(2, 3).flat
         for place, (ax, name) in enumerate(zip(maps, detectors, strict=True)):
             _frame(ax, _PUMP_WINDOW, (_PUMP[0] * (place > 2), _PUMP[1] * (place % 3 == 0)), name)
             ax.set(xticks=[], yticks=[])
-            _classes(ax, points, labels, "anomaly", 2.3)
+        _classes(maps[0], *_NOBODY, "anomaly", 2.3)
         _key_passed(maps[0])
         marks = maps[0].get_legend_handles_labels()
         figure.legend(*marks, loc="outside lower left", ncols=3, frameon=False, markerscale=2)
-        rows = np.arange(len(detectors))
         bars.set(xlim=(0, 1), ylim=(len(rows) - 0.4, -1), title="Average precision", yticks=[])
         bars.set_xticks([0, 0.5, 1])
         for row, name in zip(rows, detectors, strict=True):
             bars.text(0.01, row - 0.22, name, size=10)
+        return Scene(scene, maps, bars)
+
+    def scene(maps: list[Axes], bars: Axes, kind: str) -> Draw:
+        points, labels = readings(kind, 25, 1)
+        for ax in maps:
+            _classes(ax, points, labels, "anomaly", 2.3)
         every = {count: results(kind, count) for count in _IN_TRAINING}
 
         def draw(in_training: int) -> str:

@@ -5,16 +5,18 @@ from collections.abc import Callable, Mapping, Sequence
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from sklearn.metrics import precision_recall_curve
 
-from utils.explorer import Draw, Explorer, slider
+from utils.explorer import Draw, Explorer, Scene, remember, slider
 from utils.views import score_panels
 from utils.views.style import BLUE, GREY, INK, NEGATIVE, POSITIVE, dots, frame_points, plural
 
 MoneyLost = Callable[[np.ndarray, np.ndarray, np.ndarray, float], float]
 
 _NAMES = ("honest", "fraud")
+_OPENING_COST = 5
 
 
 def among_the_honest(honest: np.ndarray, frauds: Mapping[str, np.ndarray]) -> None:
@@ -64,21 +66,34 @@ def threshold_and_money(
     thresholds = np.arange(int(first), int(last) + 1) / 50
     precisions, recalls, _ = precision_recall_curve(labels, scores, drop_intermediate=True)
 
-    def view(figure: Figure, alarm_cost: int) -> Draw:
-        (top_left, top_right), (low_left, low_right) = figure.subplots(2, 2, width_ratios=[3, 2])
-        costs = [
+    @remember
+    def losses(alarm_cost: int) -> list[float]:
+        return [
             money_lost(labels.copy(), scores >= threshold, amounts.copy(), alarm_cost)
             for threshold in thresholds
         ]
+
+    def view(figure: Figure) -> Scene:
+        (top_left, top_right), (low_left, low_right) = figure.subplots(2, 2, width_ratios=[3, 2])
         limits = (thresholds[0], thresholds[-1])
         cut = score_panels.histograms(top_left, labels, scores, _NAMES, limits=limits)
         cells = ("left alone", "false alarms", "missed", "caught")
         fill = score_panels.confusion(top_right, _NAMES, cells=cells)
-        low_left.set_xlim(limits)
-        mark_cost = score_panels.cost_curve(
-            low_left, thresholds, costs, ylabel="money lost (€)", top=1.4 * costs[-1]
-        )
+        score_panels.cost_frame(low_left, "money lost (€)")
+        # Flagging everything would dwarf the rest. Flagging nothing raises no alarm to pay for.
+        low_left.set(xlim=limits, ylim=(0, 1.4 * losses(_OPENING_COST)[-1] or 1))
         mark_pr = score_panels.pr_curve(low_right, recalls[:-1], precisions[:-1], labels.mean())
+        return Scene(scene, low_left, cut, fill, mark_pr)
+
+    def scene(
+        money: Axes,
+        cut: Callable[[float], None],
+        fill: Callable[[np.ndarray], None],
+        mark_pr: score_panels.Mark,
+        alarm_cost: int,
+    ) -> Draw:
+        costs = losses(alarm_cost)
+        mark_cost = score_panels.cost_curve(money, thresholds, costs)
         cheapest = int(np.argmin(costs))
 
         def draw(threshold: float) -> str:
@@ -102,6 +117,6 @@ def threshold_and_money(
 
     controls = {
         "threshold": slider("Threshold", thresholds, 0.0, "{:.2f}"),
-        "alarm_cost": slider("A false alarm costs", [1, 5, 25, 100], 5, "€{}"),
+        "alarm_cost": slider("A false alarm costs", [1, 5, 25, 100], _OPENING_COST, "€{}"),
     }
     return Explorer("The threshold, in euros", view, controls, size=(9, 5.6))

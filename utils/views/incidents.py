@@ -1,18 +1,21 @@
 """Watching servers and machines: which incidents raise an alarm, and why the others do not."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from utils.explorer import Draw, Explorer, Pointer, choice, slider, switch
+from utils.explorer import Draw, Explorer, Pointer, Scene, choice, slider, switch
 from utils.views.style import BLUE, GREEN, GREY, INK, ORANGE, RED, dots, plural, segments, tint
 
 Baseline = Callable[[pd.DataFrame, int], np.ndarray]
 
 _READINGS = {"traffic": "traffic (MB/s)", "cpu": "CPU (%)", "memory": "memory (GB)"}
 _LONGEST_BAR = 10
+_LIMIT: dict[str, Any] = {"color": RED, "lw": 1, "ls": "--"}
 
 
 def case_by_case(
@@ -30,20 +33,20 @@ def case_by_case(
     places, victims = np.column_stack([days, servers]), np.unique(servers[ill])
     spans = np.array([days[ill & (servers == victim)][[0, -1]] for victim in victims])
 
-    def view(figure: Figure, round_: str) -> Draw:
-        panels = figure.subplot_mosaic(
-            [["fleet", reading, "why"] for reading in _READINGS], width_ratios=[5, 4, 2.4]
-        )
-        fleet, why, table = panels["fleet"], panels["why"], sizes[round_]
-        scores = table.max(axis=1).to_numpy()
-        alarms = scores > limit
-        caught = np.isin(victims, servers[alarms & ill])
+    def timeline(fleet: Axes, caught: np.ndarray, alarms: np.ndarray) -> None:
         for chosen, shade, label in ((caught, GREEN, "caught"), (~caught, ORANGE, "missed")):
             starts, ends = (np.column_stack([spans[chosen, i], victims[chosen]]) for i in (0, 1))
             segments(fleet, starts, ends, color=tint(shade, 0.7), lw=7, label=f"incident, {label}")
         dots(fleet, places[alarms & ill], 3, color=INK, label="true alarm")
-        false_alarms = places[alarms & ~ill]
-        dots(fleet, false_alarms, 5, color=RED, marker="x", markeredgewidth=1, label="false alarm")
+        cross: dict[str, Any] = {"color": RED, "marker": "x", "markeredgewidth": 1}
+        dots(fleet, places[alarms & ~ill], 5, label="false alarm", **cross)
+
+    def view(figure: Figure) -> Scene:
+        panels = figure.subplot_mosaic(
+            [["fleet", reading, "why"] for reading in _READINGS], width_ratios=[5, 4, 2.4]
+        )
+        fleet, why = panels["fleet"], panels["why"]
+        timeline(fleet, np.full(len(victims), False), np.full(len(week), False))  # for the legend
         fleet.set(xlim=(0, 7), ylim=(-1, servers.max() + 1), xlabel="day of the week")
         fleet.set(ylabel="server", title="Click a server's row")
         for reading, label in _READINGS.items():
@@ -56,14 +59,24 @@ def case_by_case(
             ax.tick_params(labelbottom=reading == "memory")
         panels["traffic"].set_title(" ")
         panels["memory"].set_xlabel("day of the week")
-        rungs = np.arange(table.shape[1])
         why.set(xlim=(0, _LONGEST_BAR), ylim=(4.5, -0.7), yticks=[], title="At the dashed line")
         why.set_xticks([0, limit, _LONGEST_BAR], ["0", f"limit {limit:g}", f"{_LONGEST_BAR}+"])
         why.set_xlabel("standard deviations")
         why.axvline(limit, color=RED, lw=1)
+        figure.legend(loc="outside lower center", ncols=5, columnspacing=1.2)
+        for line in list(fleet.lines):
+            line.remove()
+        return Scene(scene, panels)
+
+    def scene(panels: dict[str, Axes], round_: str) -> Draw:
+        fleet, why, table = panels["fleet"], panels["why"], sizes[round_]
+        scores = np.nanmax(table.to_numpy(), axis=1)
+        alarms = scores > limit
+        caught = np.isin(victims, servers[alarms & ill])
+        timeline(fleet, caught, alarms)
+        rungs = np.arange(table.shape[1])
         for rung, name in enumerate(table):
             why.text(0.2, rung - 0.22, str(name), size=10, bbox={"fc": "w", "lw": 0, "pad": 1})
-        figure.legend(loc="outside lower center", ncols=5, columnspacing=1.2)
 
         def draw(server: int, pointer: Pointer) -> str:
             own = servers == server
@@ -83,7 +96,7 @@ def case_by_case(
             segments(why, ends * (0, 1), ends, color=BLUE, lw=10, solid_capstyle="butt")
             return (
                 f"{caught.sum()} of {len(victims)} incidents caught, with "
-                f"{plural(len(false_alarms), 'false alarm')}. Server {server} ({what}) reaches "
+                f"{plural((alarms & ~ill).sum(), 'false alarm')}. Server {server} ({what}) reaches "
                 f"{row.max():.1f} standard deviations, in {row.idxmax()}: "
                 f"{'an alarm' if alarms[worst] else 'no alarm'}."
             )
@@ -103,24 +116,32 @@ def baselines(machines: pd.DataFrame, recent: Baseline, first: Baseline, limit: 
     machines = machines.copy()
     faults = ["wear", "loose bolt", "frozen sensor"]
 
-    def view(figure: Figure, fault: str) -> Draw:
+    def view(figure: Figure) -> Scene:
+        readings, ratio = figure.subplots(1, 2)
+        for ax in (readings, ratio):
+            ax.set(xlim=(0, machines["day"].max()), ylim=(0.75, 1.75), xlabel="day")
+        readings.fill([], [], color=tint(ORANGE), label="the fault")
+        readings.plot([], [], color=BLUE, lw=1, label="reading")
+        readings.plot([], [], color=INK, label="baseline")
+        readings.set(ylabel="vibration (mm/s)", title=" ")
+        ratio.plot([], [], label="limit", **_LIMIT)
+        dots(ratio, [], 5, color=RED, marker="^", label="alarm")
+        ratio.set_title("The feature: reading over baseline")
+        figure.legend(loc="outside lower center", ncols=5)
+        return Scene(scene, readings, ratio)
+
+    def scene(readings: Axes, ratio: Axes, fault: str) -> Draw:
         machine = machines.loc[machines["fault"] == fault, "machine"].iloc[0]
         history = machines[machines["machine"] == machine]
         day, vibration = history["day"].to_numpy(), history["vibration"].to_numpy()
         faulty = (history["fault"] != "none").to_numpy()
-        readings, ratio = figure.subplots(1, 2)
         for ax in (readings, ratio):
-            label = "the fault" if ax is readings else None
-            ax.axvspan(day[faulty][0], day[-1], color=tint(ORANGE), zorder=0, label=label)
-            ax.set(xlim=(0, day[-1]), xlabel="day")
-        readings.plot(day, vibration, color=BLUE, lw=1, label="reading")
-        readings.plot([], [], color=INK, label="baseline")
+            # From just above the axis line, which it would cover.
+            ax.axvspan(day[faulty][0], day[-1], ymin=0.005, color=tint(ORANGE), lw=0, zorder=0)
+        readings.plot(day, vibration, color=BLUE, lw=1)
         readings.set(ylim=np.array([0.75, 1.75]) * vibration[~faulty].mean())
-        readings.set(ylabel="vibration (mm/s)", title=f"Machine {machine}")
-        ratio.axhline(limit, color=RED, lw=1, ls="--", label="limit")
-        dots(ratio, [], 5, color=RED, marker="^", label="alarm")
-        ratio.set(ylim=(0.75, 1.75), title="The feature: reading over baseline")
-        figure.legend(loc="outside lower center", ncols=5)
+        readings.set_title(f"Machine {machine}")
+        ratio.axhline(limit, **_LIMIT)
 
         def draw(days: int, fixed: bool) -> str:
             baseline = np.asarray((first if fixed else recent)(history.copy(), days))

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from utils.explorer import Draw, Explorer, Pointer, remember, slider
+from utils.explorer import Draw, Explorer, Pointer, Scene, remember, slider
 from utils.views.coins import Window, rings
 from utils.views.style import GREEN, GREY, INK, ORANGE, RED, dots, plural, segments, tint
 
@@ -35,22 +35,26 @@ def _layout(node: Node, start: int = 0, depth: int = 0) -> Places:
     return places
 
 
+def _tree_panel(ax: Axes, size: int) -> None:
+    ax.set(xlim=(-0.04 * size, 1.04 * size), xticks=[], ylabel="depth")
+    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.spines["bottom"].set_visible(False)
+
+
 def _branches(ax: Axes, tree: Node, places: Places, width: float) -> None:
     forks = [node for node in _nodes(tree) if node.left is not None]
     tops = [places[id(node)] for node in forks for _ in range(2)]
     tips = [places[id(child)] for node in forks for child in (node.left, node.right)]
     segments(ax, np.array(tops), np.array(tips), color=GREY, lw=width, zorder=1)
     deepest = max(depth for _, depth in places.values())
-    ax.set(xlim=(-0.04 * tree.size, 1.04 * tree.size), xticks=[], ylabel="depth")
     ax.set_ylim(1.03 * deepest + 0.4, -0.03 * deepest - 0.4)
-    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.spines["bottom"].set_visible(False)
 
 
 def small_tree(masses: np.ndarray, tree: Node) -> None:
     """A few masses on a line with their cuts, and the same cuts as a tree."""
     _, (line, ax) = plt.subplots(1, 2, figsize=(9, 3.3))
     places, in_order = _layout(tree), np.sort(masses.ravel())
+    _tree_panel(ax, tree.size)
     _branches(ax, tree, places, 1.5)
     for node in _nodes(tree):
         x, depth = places[id(node)]
@@ -77,14 +81,18 @@ def split_by_split(coins: np.ndarray, grow: Grow, route: Route, first_coin: int)
     def grown(seed: int) -> Node:
         return grow(coins.copy(), np.random.default_rng(seed))
 
-    def view(figure: Figure, seed: int) -> Draw:
+    def view(figure: Figure) -> Scene:
         ax, diagram = figure.subplots(1, 2)
         window.frame(ax, "Click a coin. The shaded box is its node")
         dots(ax, coins, 4)
+        _tree_panel(diagram, len(coins))
+        diagram.set(title=" ", ylim=(20, 0))  # room for two digits
+        return Scene(scene, ax, diagram)
+
+    def scene(ax: Axes, diagram: Axes, seed: int) -> Draw:
         tree = grown(seed)
         places = _layout(tree)
         _branches(diagram, tree, places, 0.7)
-        diagram.set_title(" ")
 
         def draw(step: int, coin: int, pointer: Pointer) -> str:
             path = route(tree, coins[coin].copy())[: step + 1]

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from scipy.spatial.distance import cdist
 
-from utils.explorer import Draw, Explorer, Pointer, Positions, choice, remember, slider
+from utils.explorer import Draw, Explorer, Pointer, Positions, Scene, choice, remember, slider
 from utils.views.style import (
     BLUE,
     GREY,
@@ -131,17 +131,21 @@ def step_by_step(
         history = lloyd(homes.copy(), start(homes.copy(), k, np.random.default_rng(seed)))
         return history, [distortion(homes, *state) for state in history]
 
-    def view(figure: Figure, k: int, seed: int) -> Draw:
-        history, js = run(k, seed)
+    def view(figure: Figure) -> Scene:
         ax, curve = figure.subplots(1, 2, width_ratios=[5, 4])
         _town(ax, homes)
         ax.set_title(" ")
-        curve.set(xlim=(0.5, len(js) + 0.5), ylim=(0, 1.08 * max(js)), title="Distortion")
-        curve.set(xlabel="half-step", ylabel="J (km²)")
+        curve.set(xlabel="half-step", ylabel="J (km²)", title="Distortion")
+        curve.set_ylim(0, 20)  # room for 17.5
         curve.xaxis.set_major_locator(MaxNLocator(integer=True))
         curve.plot([], [], "o", color=INK, label="after assign")
         curve.plot([], [], "s", color=INK, markerfacecolor="white", label="after update")
         curve.legend(loc="lower right", bbox_to_anchor=(1, 0.97), ncols=2, **_TIGHT_LEGEND)
+        return Scene(scene, ax, curve)
+
+    def scene(ax: Axes, curve: Axes, k: int, seed: int) -> Draw:
+        history, js = run(k, seed)
+        curve.set(xlim=(0.5, len(js) + 0.5), ylim=(0, 1.08 * max(js)))
 
         def draw(step: int) -> str:
             labels, centroids = history[max(step - 1, 0)]

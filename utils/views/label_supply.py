@@ -5,11 +5,12 @@ from collections.abc import Callable
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from utils.explorer import Draw, Explorer, choice, slider
-from utils.views.style import GREEN, GREY, INK, ORANGE, PINK, dots
+from utils.explorer import Draw, Explorer, Scene, choice, slider
+from utils.views.style import GREEN, GREY, INK, ORANGE, PINK, dots, log_span
 
 _COUNTS = [2, 5, 15, 50, 150]
 _DRAWS = 3
@@ -28,20 +29,28 @@ def who_wins(
         for new in mechanisms
     }
 
-    def view(figure: Figure, new: str) -> Draw:
-        axes, runs = figure.subplots(1, 2, sharey=True), classifier[new]
-        means, titles = runs.mean(axis=1), ["Known fraud: the other two", f"New fraud: {new}"]
-        for side, (ax, title) in enumerate(zip(axes, titles, strict=True)):
-            ax.axhline(detector[new][side], color=GREEN, ls="--", label="isolation forest")
-            ax.plot(_COUNTS, means[:, side], color=INK, label="classifier: mean")
-            single = np.column_stack([np.repeat(_COUNTS, _DRAWS), runs[:, :, side].ravel()])
-            dots(ax, single, 5, color=GREY, label="classifier: one draw of labels")
-            ax.set(xscale="log", ylim=(-0.03, 1.05), xlabel="labelled frauds", title=title)
+    def view(figure: Figure) -> Scene:
+        axes = figure.subplots(1, 2, sharey=True)
+        for ax, title in zip(axes, ("Known fraud: the other two", " "), strict=True):
+            ax.set(xscale="log", xlim=log_span(_COUNTS), ylim=(-0.03, 1.05))
+            ax.set(xlabel="labelled frauds", title=title)
             ax.set_xticks(_COUNTS, map(str, _COUNTS))
             ax.xaxis.set_minor_locator(NullLocator())
         axes[0].set_ylabel("recall at 1% false alarms")
-        marks = axes[0].get_legend_handles_labels()
-        figure.legend(*marks, loc="outside lower left", ncols=3, frameon=False)
+        axes[0].plot([], [], color=GREEN, ls="--", label="isolation forest")
+        axes[0].plot([], [], color=INK, label="classifier: mean")
+        dots(axes[0], [], 5, color=GREY, label="classifier: one draw of labels")
+        figure.legend(loc="outside lower left", ncols=3, frameon=False)
+        return Scene(scene, list(axes))
+
+    def scene(axes: list[Axes], new: str) -> Draw:
+        runs, means = classifier[new], classifier[new].mean(axis=1)
+        axes[1].set_title(f"New fraud: {new}")
+        for side, ax in enumerate(axes):
+            ax.axhline(detector[new][side], color=GREEN, ls="--")
+            ax.plot(_COUNTS, means[:, side], color=INK)
+            single = np.column_stack([np.repeat(_COUNTS, _DRAWS), runs[:, :, side].ravel()])
+            dots(ax, single, 5, color=GREY)
 
         def draw(labels: int) -> str:
             recalls = means[_COUNTS.index(labels)]

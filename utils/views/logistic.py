@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from sklearn.metrics import roc_auc_score
 
-from utils.explorer import Draw, Explorer, choice, remember, slider
+from utils.explorer import Draw, Explorer, Scene, choice, remember, slider
 from utils.views import delivery_map
 from utils.views.style import BLUE, GREY, INK, NEGATIVE, POSITIVE, RED, dots, tint
 
@@ -19,6 +19,8 @@ Loss = Callable[[np.ndarray, np.ndarray], float]
 RATES = [0.03, 0.1, 0.3, 1, 3, 10, 30]
 STEPS = 40
 _LOSS_LEVELS = [0.36, 0.4, 0.5, 0.7, 1, 1.5]
+_CONTOURS: dict[str, Any] = {"colors": GREY, "linewidths": 1}
+_WEIGHTS, _INTERCEPTS = (-1.6, 3.1), np.linspace(-5.2, 1.2, 33)
 _KM = np.linspace(0, delivery_map.FARTHEST_KM, 80)
 
 
@@ -33,6 +35,10 @@ class _OneFeature:
         self._shift: float = 0 if raw else self.km.mean()
         self._unit: float = 1 if raw else self.km.std()
         self.points = self._column(self.km)
+        # In raw kilometres the valley is narrow, so the grid's columns crowd into it.
+        low, high = (-1, 1) if raw else _WEIGHTS
+        self._ws = np.linspace(low, high, 48)
+        self._losses = remember(lambda: [[self.loss(w, b) for w in self._ws] for b in _INTERCEPTS])
 
     def _column(self, km: np.ndarray) -> np.ndarray:
         return ((km - self._shift) / self._unit)[:, np.newaxis]
@@ -50,19 +56,18 @@ class _OneFeature:
         ax.set(xlim=(0, _KM[-1]), ylim=(-0.05, 1.05), xlabel="distance (km)")
         ax.set(ylabel="probability of late", title="Diamonds: share late, by band")
 
-    def loss_panel(self, ax: Axes) -> None:
-        # In raw kilometres the valley is narrow, so the grid's columns crowd into it.
-        ws = np.linspace(-1, 1, 48) if self._raw else np.linspace(-1.6, 3.1, 48)
-        bs = np.linspace(-5.2, 1.2, 33)
-        losses = [[self.loss(w, b) for w in ws] for b in bs]
-        lines = ax.contour(ws, bs, losses, _LOSS_LEVELS, colors=GREY, linewidths=1)
+    def contours(self, ax: Axes) -> None:
+        lines = ax.contour(self._ws, _INTERCEPTS, self._losses(), _LOSS_LEVELS, **_CONTOURS)
         if not self._raw:
             ax.clabel(lines, _LOSS_LEVELS[1:-1], fmt="%g", fontsize=9, colors="#555555")
-        ax.set_xlim(-1.6, 3.1)
-        ax.set(xlabel="weight, w", ylabel="intercept, b", title="Map of the log-loss")
 
     def curve(self, ax: Axes, w: float, b: float) -> None:
         ax.plot(_KM, self._probability(self._column(_KM), np.array([w]), b), color=BLUE)
+
+
+def _loss_panel(ax: Axes) -> None:
+    ax.set(xlim=_WEIGHTS, ylim=_INTERCEPTS[[0, -1]])
+    ax.set(xlabel="weight, w", ylabel="intercept, b", title="Map of the log-loss")
 
 
 def by_hand(km: np.ndarray, late: np.ndarray, probability: Probability, loss: Loss) -> Explorer:
@@ -72,7 +77,8 @@ def by_hand(km: np.ndarray, late: np.ndarray, probability: Probability, loss: Lo
     def view(figure: Figure) -> Draw:
         ax, bowl = figure.subplots(1, 2)
         problem.data_panel(ax)
-        problem.loss_panel(bowl)
+        _loss_panel(bowl)
+        problem.contours(bowl)
 
         def draw(w: float, b: float) -> str:
             problem.curve(ax, w, b)
@@ -108,12 +114,16 @@ def descent(
         path = np.array([(w[0], b) for w, b in steps])
         return path, np.array([problem.loss(w, b) for w, b in path])
 
-    def view(figure: Figure, units: str) -> Draw:
+    def view(figure: Figure) -> Scene:
         ax, bowl, curve = figure.subplots(1, 3, width_ratios=[4, 4, 3])
-        problems[units].data_panel(ax)
+        problems["raw km"].data_panel(ax)  # it is in kilometres for both
         ax.set_title("The model so far")
-        problems[units].loss_panel(bowl)
+        _loss_panel(bowl)
         curve.set(xlim=(-3, STEPS + 3), ylim=(0.3, 1.5), xlabel="step", title="Log-loss")
+        return Scene(scene, ax, bowl, curve)
+
+    def scene(ax: Axes, bowl: Axes, curve: Axes, units: str) -> Draw:
+        problems[units].contours(bowl)
 
         def draw(step: int, rate: float) -> str:
             path, losses = (record[: step + 1] for record in run(units, rate))
@@ -157,20 +167,27 @@ def borders(
         maps[name] = make_model().fit(recipe(table), late).predict_proba(recipe(spots))[:, 1]
         scores[name] = out_of_fold(make_model(), recipe(table))
 
-    def view(figure: Figure, features: str) -> Draw:
+    by_hour = 100 * pd.DataFrame(scores).groupby(hours).mean()
+    late_by_hour = 100 * pd.Series(late).groupby(hours).mean()
+    aucs = {name: roc_auc_score(late, scores[name]) for name in recipes}
+
+    def view(figure: Figure) -> Scene:
         ax, bars = figure.subplots(1, 2, width_ratios=[2, 1])
         delivery_map.frame(ax, "Warn to the right of the line")
-        delivery_map.shade(ax, maps[features])
-        delivery_map.marks(ax, places, late)
         delivery_map.key(ax)
         delivery_map.shade_key(ax, "probability")
-        by_hour = 100 * pd.DataFrame({"late": late, "p": scores[features]}).groupby(hours).mean()
-        bars.barh(by_hour.index, by_hour["late"], color=tint(RED, 0.6), label="really late")
-        bars.plot(by_hour["p"], by_hour.index, "D", color=INK, markersize=5, label="model")
+        bars.barh(by_hour.index, late_by_hour, color=tint(RED, 0.6), label="really late")
+        bars.plot([], [], "D", color=INK, markersize=5, label="model")
         bars.set(ylim=ax.get_ylim(), yticks=ax.get_yticks(), xlim=(0, 48))
         bars.set(xlabel="%", title="Hour by hour")
         bars.legend(loc="center right", frameon=False, handletextpad=0.4, handlelength=1)
-        auc, rows = roc_auc_score(late, scores[features]), maps[features].reshape(len(by_hour), -1)
+        return Scene(scene, ax, bars)
+
+    def scene(ax: Axes, bars: Axes, features: str) -> Draw:
+        delivery_map.shade(ax, maps[features])
+        delivery_map.marks(ax, places, late)
+        bars.plot(by_hour[features], by_hour.index, "D", color=INK, markersize=5)
+        auc, rows = aucs[features], maps[features].reshape(len(by_hour), -1)
 
         def draw(threshold: float) -> str:
             # The probability rises with distance, so each hour has one crossing.

@@ -5,13 +5,14 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from sklearn.metrics import adjusted_rand_score
 
-from utils.explorer import Draw, Explorer, choice, slider
+from utils.explorer import Draw, Explorer, Scene, choice, slider
 from utils.views.cluster_failures import matching
 from utils.views.scaling import Clusters
-from utils.views.style import BLUE, GREY, INK, dots, groups, plural, tint
+from utils.views.style import BLUE, GREY, INK, dots, groups, log_span, plural, stairs, tint
 
 FEATURES = [1, 2, 3, 5, 10, 20, 50, 100, 200, 784]
 NOISE_FEATURES = [0, 10, 30, 100, 200, 300, 500, 1000]
@@ -29,20 +30,24 @@ def concentration(
     }
     ratios = {key: (rows.min(axis=1) / rows.max(axis=1)).mean() for key, rows in distances.items()}
 
-    def view(figure: Figure, data: str) -> Draw:
+    def view(figure: Figure) -> Scene:
         ax, curve = figure.subplots(1, 2, width_ratios=[5, 4])
         ax.set(xlim=(0, 3), ylim=(0, 1.08), yticks=[], title=" ")
         ax.set(xlabel="distance ÷ the mean distance", ylabel="pairs (tallest bar at full height)")
-        curve.semilogx(FEATURES, [ratios[data, d] for d in FEATURES], ".-", color=GREY)
+        curve.set(xscale="log", xlim=log_span(FEATURES), ylim=(0, 1))
         curve.set_xticks([1, 10, 100, 1000], ["1", "10", "100", "1,000"])
         curve.minorticks_off()
-        curve.set(ylim=(0, 1), xlabel="features, d", title="Nearest distance ÷ farthest")
+        curve.set(xlabel="features, d", title="Nearest distance ÷ farthest")
+        return Scene(scene, ax, curve)
+
+    def scene(ax: Axes, curve: Axes, data: str) -> Draw:
+        curve.plot(FEATURES, [ratios[data, d] for d in FEATURES], ".-", color=GREY)
 
         def draw(d: int) -> str:
             relative = distances[data, d] / distances[data, d].mean()
             counts = np.histogram(relative, _EDGES)[0]
             shades = {"facecolor": tint(BLUE, 0.4), "edgecolor": BLUE}
-            ax.stairs(counts / counts.max(), _EDGES, fill=True, lw=1, **shades)
+            stairs(ax, counts / counts.max(), _EDGES, lw=1, **shades)
             ax.set_title(f"Every pair of points, in {plural(d, 'feature')}")
             dots(curve, (d, ratios[data, d]), 10, color=INK, clip_on=False)
             return (

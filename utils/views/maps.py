@@ -8,6 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 
 from utils.views.style import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, PALE, colour, dots, groups
@@ -38,13 +39,19 @@ def map_panel(ax: Axes, title: str = " ") -> None:
     ax.spines[:].set(visible=True, color=PALE)
 
 
-def key(figure: Figure, labels: np.ndarray, title: str | None = None, **place: Any) -> None:
+def key(figure: Figure, labels: np.ndarray, title: str | None = None, **place: Any) -> Legend:
     """A legend, outside the panels, for the marks that `groups` gives to `codes(labels)`."""
     names = np.unique(labels)
     shapes = zip(range(len(names)), cycle(MARKERS))
     marks = [Line2D([], [], ls="", marker=shape, color=colour(i)) for i, shape in shapes]
     style = {"loc": "outside right center", "handletextpad": 0, "columnspacing": 0.4, **place}
-    figure.legend(marks, map(str, names), title=title, frameon=False, **style)
+    return figure.legend(marks, map(str, names), title=title, frameon=False, **style)
+
+
+def rename(legend: Legend, labels: np.ndarray) -> None:
+    """Make a `key` that of other labels, which have as many names."""
+    for text, name in zip(legend.get_texts(), np.unique(labels), strict=True):
+        text.set_text(str(name))
 
 
 def picture_row(pictures: np.ndarray) -> np.ndarray:

@@ -8,9 +8,20 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.spatial.distance import cdist
 
-from utils.explorer import Draw, Explorer, Pointer, Positions, choice, remember, slider
+from utils.explorer import Draw, Explorer, Pointer, Positions, Scene, choice, remember, slider
 from utils.views.kmeans import centroid_marks
-from utils.views.style import BLUE, INK, ORANGE, PALE, dots, frame_points, groups, plural, segments
+from utils.views.style import (
+    BLUE,
+    INK,
+    ORANGE,
+    PALE,
+    dots,
+    frame_points,
+    groups,
+    log_span,
+    plural,
+    segments,
+)
 
 Medoids = list[int]
 Cost = Callable[[np.ndarray, Medoids], float]
@@ -23,6 +34,7 @@ _MEAN: dict[str, Any] = {"color": ORANGE, "marker": "X", "zorder": 4}
 _MEDOID: dict[str, Any] = {"color": BLUE, **_RING}
 _NEXT: dict[str, Any] = {"color": INK, **_RING, "markeredgewidth": 1.5}
 _MAP = {"xlabel": "east (km)", "ylabel": "north (km)"}
+_KS = range(2, 7)
 _COST_TICKS = [30, 40, 50, 70, 100, 150, 200, 300]
 
 
@@ -101,19 +113,23 @@ def swap_by_swap(
         seats = [_seat(medoids, move) for move in moves]
         return np.array(seats), np.array([cost(distances, move) for move in moves])
 
-    def view(figure: Figure, k: int, start: str) -> Draw:
-        history = run(k, start)
-        costs = [cost(distances, medoids) for medoids in history]
+    def view(figure: Figure) -> Scene:
         ax, offers = figure.subplots(1, 2)
         frame_points(ax, homes, margin=0.08)
         ax.set(title=" ", **_MAP)
-        highest = max(costs[0], *(weighed(k, start, s)[1].max() for s in range(len(history))))
-        offers.set(xscale="log", ylim=(k - 0.5, -0.9), title="One dot for each move")
+        offers.set(xscale="log", title="One dot for each move")
         offers.set_xticks(_COST_TICKS, map(str, _COST_TICKS))
-        offers.set_xlim(0.9 * costs[-1], 1.04 * highest)
+        offers.set_xlim(log_span(_COST_TICKS))
         offers.minorticks_off()
-        offers.set_yticks(range(k), [f"medoid {seat}" for seat in range(k)])
+        offers.set_yticks(range(_KS[-1]), [f"medoid {seat}" for seat in range(_KS[-1])])
         offers.set_xlabel("cost after the move (km, log axis)")
+        return Scene(scene, ax, offers)
+
+    def scene(ax: Axes, offers: Axes, k: int, start: str) -> Draw:
+        history = run(k, start)
+        costs = [cost(distances, medoids) for medoids in history]
+        highest = max(costs[0], *(weighed(k, start, s)[1].max() for s in range(len(history))))
+        offers.set(xlim=(0.9 * costs[-1], 1.04 * highest), ylim=(k - 0.5, -0.9))
 
         def draw(step: int) -> str:
             medoids, (seats, after) = history[step], weighed(k, start, step)
@@ -152,7 +168,7 @@ def swap_by_swap(
 
     controls = {
         "step": slider("Move", range(20), 4),
-        "k": slider("K", range(2, 7), 5),
+        "k": slider("K", _KS, 5),
         "start": choice("Start", ["BUILD", "one corner"]),
     }
     return Explorer(

@@ -1,6 +1,6 @@
 """Pictures of bells, their mixtures and EM. The algorithm is the lesson's, handed in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
-from utils.explorer import Draw, Explorer, choice, remember, slider
+from utils.explorer import Draw, Explorer, Scene, choice, remember, slider
 from utils.views.style import (
     BLUE,
     GREY,
@@ -20,7 +20,9 @@ from utils.views.style import (
     colour,
     dots,
     plural,
+    room_for,
     segments,
+    span,
 )
 
 Mixture = list[tuple[float, tuple[float, ...]]]
@@ -169,9 +171,13 @@ def two_bells_make_an_ellipse(bell: Density, cloud: Density) -> None:
 
 
 def _frame(ax: Axes, table: Any, margin: float) -> None:
-    low, high = table.min().to_numpy(), table.max().to_numpy()
-    limits = np.column_stack([low - margin * (high - low), high + margin * (high - low)])
-    ax.set(xlim=limits[0], ylim=limits[1], xlabel=table.columns[0], ylabel=table.columns[1])
+    xlim, ylim = (span(column, margin) for column in table.to_numpy().T)
+    ax.set(xlim=xlim, ylim=ylim, xlabel=table.columns[0], ylabel=table.columns[1])
+
+
+def _room_for_tables(ax: Axes, tables: Iterable[Any], title: str) -> None:
+    ax.set(xlabel=" ", ylabel=" ", title=title)
+    room_for(ax, [span(table.iloc[:, 1], 0.12) for table in tables])
 
 
 def em_in_the_plane(
@@ -190,20 +196,27 @@ def em_in_the_plane(
         heights = [parts(table.to_numpy(copy=True), mixture) for mixture in history]
         return history, heights, [np.log(each.sum(axis=1)).sum() for each in heights]
 
-    def view(figure: Figure, data: str, seed: int) -> Draw:
-        points, (history, heights, scores) = problems[data][0].to_numpy(), replay(data, seed)
+    def view(figure: Figure) -> Scene:
         ax, curve = figure.subplots(1, 2, width_ratios=[3, 2])
-        _frame(ax, problems[data][0], margin=0.12)
-        ax.set_title("The clouds, outlined two widths out")
-        curve.plot(range(1, len(scores)), scores[1:], color=GREY)
+        tables = [table for table, _ in problems.values()]
+        _room_for_tables(ax, tables, "The clouds, outlined two widths out")
         curve.set(xlabel="round", title="Log-likelihood", xlim=(0, rounds + 1))
+        curve.set_ylim(-2000, -1000)  # room for four digits and a sign
+        return Scene(scene, ax, curve)
+
+    def scene(ax: Axes, curve: Axes, data: str, seed: int) -> Draw:
+        points, (history, heights, scores) = problems[data][0].to_numpy(), replay(data, seed)
+        _frame(ax, problems[data][0], margin=0.12)
+        curve.set_ylim(span(scores[1:]))
+        curve.plot(range(1, len(scores)), scores[1:], color=GREY)
 
         def draw(step: int) -> str:
             weights = heights[step] / heights[step].sum(axis=1, keepdims=True)
             shades, unsure = _blend(weights), weights.max(axis=1) < 0.9
             for part, (_, shape) in enumerate(history[step]):
                 own = weights.argmax(axis=1) == part
-                ax.scatter(*points[own].T, c=shades[own], s=20, marker=MARKERS[part], lw=0)
+                x, y = points[own].T
+                ax.scatter(x, y, c=shades[own], s=20, marker=MARKERS[part], lw=0)
                 _ellipse(ax, shape, 2, color=colour(part), zorder=3)
             if step:
                 dots(curve, (step, scores[step]), 9, color=INK)
@@ -227,25 +240,33 @@ def density_and_bic(tables: dict[str, Any], fit: Callable[[np.ndarray, int], Any
     tables, ks = {name: table.copy() for name, table in tables.items()}, range(1, 10)
 
     @remember
-    def models(data: str) -> list[Any]:
-        return [fit(tables[data].to_numpy(copy=True), k) for k in ks]
-
-    def view(figure: Figure, data: str) -> Draw:
+    def fitted(data: str) -> tuple[list[Any], np.ndarray, np.ndarray]:
+        """For each K: the model, its BIC and its misfit."""
         points = tables[data].to_numpy()
-        bics = np.array([model.bic(points) for model in models(data)])
-        misfits = np.array([-2 * model.score_samples(points).sum() for model in models(data)])
+        models = [fit(points.copy(), k) for k in ks]
+        bics = np.array([model.bic(points) for model in models])
+        return models, bics, np.array([-2 * model.score_samples(points).sum() for model in models])
+
+    def view(figure: Figure) -> Scene:
         ax, curve = figure.subplots(1, 2)
-        _frame(ax, tables[data], margin=0.08)
-        ax.set_title("The mixture's density (darker is higher)")
-        curve.plot(ks, bics, "o-", color=INK, label="BIC")
-        curve.plot(ks, misfits, "s--", color=GREY, label="misfit")
-        curve.set(xlabel="K", xticks=ks, title="Lower is better")
-        curve.set_ylim(top=bics.max() + 0.3 * (bics.max() - misfits.min()))
+        _room_for_tables(ax, tables.values(), "The mixture's density (darker is higher)")
+        curve.plot([], [], "o-", color=INK, label="BIC")
+        curve.plot([], [], "s--", color=GREY, label="misfit")
+        curve.set(xlabel="K", xlim=span(ks), xticks=ks, title="Lower is better")
+        curve.set_ylim(1000, 2000)  # room for four digits
         curve.legend(loc="upper center", ncols=2, frameon=False)
+        return Scene(scene, ax, curve)
+
+    def scene(ax: Axes, curve: Axes, data: str) -> Draw:
+        points, (models, bics, misfits) = tables[data].to_numpy(), fitted(data)
+        _frame(ax, tables[data], margin=0.08)
+        curve.plot(ks, bics, "o-", color=INK)
+        curve.plot(ks, misfits, "s--", color=GREY)
+        curve.set_ylim(span([bics, misfits])[0], span([bics, misfits], 0.3)[1])
 
         def draw(k: int) -> str:
             # The square root keeps faint clouds visible beside a tight one.
-            _shade(ax, lambda spots: np.exp(models(data)[k - 1].score_samples(spots) / 2), 70)
+            _shade(ax, lambda spots: np.exp(models[k - 1].score_samples(spots) / 2), 70)
             dots(ax, points, 3, color=INK)
             bic, misfit = bics[k - 1], misfits[k - 1]
             curve.plot([k, k], [misfit, bic], color=BLUE, lw=4, solid_capstyle="butt")

@@ -11,7 +11,7 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from utils.explorer import Draw, Explorer, choice, remember, slider
+from utils.explorer import Draw, Explorer, Scene, choice, remember, slider
 from utils.views.choosing_k import steady_labels
 from utils.views.cluster_failures import matching
 from utils.views.kmeans import History
@@ -46,26 +46,30 @@ def voting_blocs(votes: pd.DataFrame, mismatches: Mismatches, k_modes: KModes) -
     """One run of k-modes on the votes, half-step by half-step."""
     topics = votes.columns.drop("party")
     positions, n = votes[topics].to_numpy(dtype=str), len(votes)
-    republican = (votes["party"] == "republican").to_numpy()
+    republican, ks = (votes["party"] == "republican").to_numpy(), range(2, 5)
 
     @remember
     def run(k: int, seed: int) -> History:
         rows = np.random.default_rng(seed).choice(n, k, replace=False)
         return k_modes(positions.copy(), positions[rows])
 
-    def view(figure: Figure, k: int) -> Draw:
+    def view(figure: Figure) -> Scene:
         (ax, centres), (parties, key) = figure.subplots(
             2, 2, width_ratios=[6, 1], height_ratios=[8, 1]
         )
         ax.set(xlim=(0, n), ylim=(len(topics) - 0.5, -0.5), xticks=[])
         ax.set_title(" ", pad=22)
         ax.set_yticks(range(len(topics)), topics.str.replace("_", " "), size=9)
-        centres.set(xlim=(-0.5, k - 0.5), xticks=range(k), yticks=[], title="Modes")
+        centres.set(xticks=range(ks[-1]), yticks=[], title="Modes")
         parties.set(xlim=(0, n), ylim=(1.5, -0.5), xticks=[], xlabel="one column for each member")
         parties.set_yticks([0, 1], ["Democrat", "Republican"], size=9)
         key.axis("off")
         swatches = [Patch(color=shade, label=vote) for vote, shade in _VOTE_SHADES.items()]
         key.legend(handles=swatches, loc="center", frameon=False, labelspacing=0.2)
+        return Scene(scene, ax, centres, parties)
+
+    def scene(ax: Axes, centres: Axes, parties: Axes, k: int) -> Draw:
+        centres.set_xlim(-0.5, k - 0.5)
 
         def draw(step: int, seed: int) -> str:
             history = run(k, seed)
@@ -88,7 +92,7 @@ def voting_blocs(votes: pd.DataFrame, mismatches: Mismatches, k_modes: KModes) -
 
     controls = {
         "step": slider("Half-step", range(20), 3),
-        "k": slider("K", range(2, 5)),
+        "k": slider("K", ks),
         "seed": slider("Random start", range(1, 11)),
     }
     return Explorer(
@@ -156,15 +160,20 @@ def stock_profiles(stocks: pd.DataFrame, scaled: Mapping[str, np.ndarray], fit: 
     # Every result is numbered after these, so that a cluster keeps its colour.
     usual = dict(zip(ks, steady_labels([result(opening, k, 0.5).labels for k in ks]), strict=True))
 
-    def view(figure: Figure, k: int) -> Draw:
+    def view(figure: Figure) -> Scene:
         ax, profile, words = figure.subplots(1, 3, width_ratios=[8.5, 6.5, 5.5])
         _log_map(ax, numbers)
-        profile.set(xlim=(-0.7, across[-1] + 0.7), ylim=(k - 0.5, -0.5), yticks=range(k))
+        profile.set(xlim=(-0.7, across[-1] + 0.7), yticks=range(ks[-1]))
         profile.set(title="Area: share. Ring: mode", ylabel="cluster")
         names = [*sectors, "dividend", "no dividend"]
         profile.set_xticks(across, names, rotation=45, ha="right", rotation_mode="anchor")
-        words.set(ylim=(k - 0.5, -0.5), xlim=(0, 1), title="Size, sector, medians")
+        words.set(xlim=(0, 1), title="Size, sector, medians")
         words.axis("off")
+        return Scene(scene, ax, profile, words)
+
+    def scene(ax: Axes, profile: Axes, words: Axes, k: int) -> Draw:
+        profile.set_ylim(k - 0.5, -0.5)
+        words.set_ylim(k - 0.5, -0.5)
 
         def draw(gamma: float, scaler: str) -> str:
             found = result(scaler, k, gamma)

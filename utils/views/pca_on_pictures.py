@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 from sklearn.decomposition import PCA
 
-from utils.explorer import Draw, Explorer, choice, remember, slider, switch
+from utils.explorer import Draw, Explorer, Scene, choice, remember, slider, switch
 from utils.views.style import BLUE, GREY, INK, ORANGE, backdrop, dots, plural
 
 DENOISING_STOPS = (1, 2, 5, 10, 15, 20, 30, 50, 75, 100, 150, 250, 500, 784)
@@ -69,27 +69,33 @@ def denoising(
             outcomes[k] = rebuilt[:10].copy(), pixel_error(rebuilt, truth.copy())
         return noisy[:10].copy(), (parts**2).mean(axis=1), outcomes
 
-    def view(figure: Figure, noise: float) -> Draw:
-        noisy, (of_picture, of_noise), outcomes = trial(noise)
-        errors = [error for _, error in outcomes.values()]
-        best = DENOISING_STOPS[np.argmin(errors)]
+    def view(figure: Figure) -> Scene:
         panels = figure.subplot_mosaic("bc;nn;rr", height_ratios=[2.5, 1, 1])
         brings, curve, before, after = (panels[name] for name in "bcnr")
-        numbers, ticks = np.arange(1, len(of_noise) + 1), [1, 3, 10, 30, 100, 300, 784]
-        brings.plot(numbers, of_picture, color=BLUE, lw=1.5, label="garment")
-        brings.plot(numbers, of_noise, "--", color=ORANGE, lw=1.5, label="noise")
-        brings.set(yscale="log", ylim=(1e-3, 50), ylabel="variance (log scale)")
+        ticks = [1, 3, 10, 30, 100, 300, 784]
+        brings.plot([], [], color=BLUE, lw=1.5, label="garment")
+        brings.plot([], [], "--", color=ORANGE, lw=1.5, label="noise")
+        brings.set(ylim=(1e-3, 50), yscale="log", ylabel="variance (log scale)")
         brings.set_yticks([0.001, 0.01, 0.1, 1, 10], ["0.001", "0.01", "0.1", "1", "10"])
         brings.yaxis.set_minor_locator(NullLocator())
         brings.set_title("What each component brings")
         brings.legend(loc="upper right", ncols=2, columnspacing=1, borderaxespad=0)
         _count_axis(brings, ticks, "component")
-        curve.plot(DENOISING_STOPS, errors, ".-", color=GREY)
         curve.set(ylim=(0, 0.53), ylabel="pixel error", title="Against the clean pictures")
         _count_axis(curve, ticks, "components kept")
         _blank(before, "What PCA is given")
-        _strip(before, noisy)
         _blank(after)
+        return Scene(scene, brings, curve, before, after)
+
+    def scene(brings: Axes, curve: Axes, before: Axes, after: Axes, noise: float) -> Draw:
+        noisy, (of_picture, of_noise), outcomes = trial(noise)
+        errors = [error for _, error in outcomes.values()]
+        best = DENOISING_STOPS[np.argmin(errors)]
+        numbers = np.arange(1, len(of_noise) + 1)
+        brings.plot(numbers, of_picture, color=BLUE, lw=1.5)
+        brings.plot(numbers, of_noise, "--", color=ORANGE, lw=1.5)
+        curve.plot(DENOISING_STOPS, errors, ".-", color=GREY)
+        _strip(before, noisy)
 
         def draw(k: int) -> str:
             rebuilt, error = outcomes[k]
@@ -123,22 +129,31 @@ def before_a_classifier(
         kept = {k: list(range(points.shape[1]))[first : first + k] for k in CLASSIFYING_STOPS}
         return {k: accuracy_with(kept[k], points.copy(), labels.copy()) for k in kept}
 
-    def view(figure: Figure, scanner: str, skip: bool) -> Draw:
-        points, scores = scans[scanner], accuracies(scanner, int(skip))
-        shares = PCA().fit(points[:TRAINING]).explained_variance_ratio_[int(skip) :]
-        everything = accuracies(scanner, 0)[CLASSIFYING_STOPS[-1]]
+    @remember
+    def variance_shares(scanner: str) -> np.ndarray:
+        return PCA().fit(scans[scanner][:TRAINING]).explained_variance_ratio_
+
+    def view(figure: Figure) -> Scene:
         panels = figure.subplot_mosaic("pp;va", height_ratios=[1, 2.8])
         pictures, variance, accuracy = (panels[name] for name in "pva")
-        _blank(pictures, f"The digits 0 to 9, from the {scanner} scanner")
-        examples = points[np.unique(labels, return_index=True)[1]]
-        _strip(pictures, examples, *np.percentile(examples, [1, 97]).clip(min=0))
-        variance.plot(np.arange(len(shares)) + 1, 100 * shares.cumsum(), color=GREY)
-        accuracy.plot(list(scores), 100 * np.array(list(scores.values())), ".-", color=BLUE)
-        accuracy.axhline(100 * everything, color=INK, ls=":", lw=1.2, label="all 64: no reduction")
+        _blank(pictures)
+        accuracy.plot([], [], color=INK, ls=":", lw=1.2, label="all 64: no reduction")
         accuracy.legend(loc="lower right")
         for ax, title in ((variance, "Variance kept"), (accuracy, "Held-out accuracy")):
             ax.set(ylim=(0, 104), ylabel="%", title=title)
             _count_axis(ax, [1, 2, 4, 8, 16, 32, 64], "components kept")
+        return Scene(scene, pictures, variance, accuracy)
+
+    def scene(pictures: Axes, variance: Axes, accuracy: Axes, scanner: str, skip: bool) -> Draw:
+        points, scores = scans[scanner], accuracies(scanner, int(skip))
+        shares = variance_shares(scanner)[int(skip) :]
+        everything = accuracies(scanner, 0)[CLASSIFYING_STOPS[-1]]
+        pictures.set_title(f"The digits 0 to 9, from the {scanner} scanner")
+        examples = points[np.unique(labels, return_index=True)[1]]
+        _strip(pictures, examples, *np.percentile(examples, [1, 97]).clip(min=0))
+        variance.plot(np.arange(len(shares)) + 1, 100 * shares.cumsum(), color=GREY)
+        accuracy.plot(list(scores), 100 * np.array(list(scores.values())), ".-", color=BLUE)
+        accuracy.axhline(100 * everything, color=INK, ls=":", lw=1.2)
 
         def draw(k: int) -> str:
             share, last = shares[:k].sum(), min(k + skip, points.shape[1])

@@ -9,9 +9,22 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
-from utils.explorer import Draw, Explorer, Pointer, choice, slider
+from utils.explorer import Draw, Explorer, Pointer, Scene, choice, remember, slider
 from utils.views.covariance import cross_at_zero
-from utils.views.style import BLUE, GREEN, GREY, INK, ORANGE, dots, frame_points, segments, tint
+from utils.views.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    dots,
+    fit_points,
+    frame_points,
+    room_for,
+    room_for_points,
+    segments,
+    tint,
+)
 
 Direction = Callable[[float], np.ndarray]
 Project = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -113,34 +126,46 @@ def rotate_the_axis(
     first, *others = table.columns
     angles = range(-90, 91)
 
-    def view(figure: Figure, other: str) -> Draw:
-        points = table[[first, other]].to_numpy()
-        reach = 1.03 * np.hypot(*points.T).max()
+    pairs = {other: table[[first, other]].to_numpy() for other in others}
+    lines = [("variance kept", "-", BLUE), ("error", "--", ORANGE), ("their sum", ":", INK)]
 
-        def cast(angle: float) -> tuple[np.ndarray, float, float]:
-            w = direction(angle)
-            coordinates = project(points.copy(), w)
-            feet = np.outer(coordinates, w)
-            return feet, variance(coordinates), error(points.copy(), feet.copy())
+    def cast(other: str, angle: float) -> tuple[np.ndarray, float, float]:
+        w = direction(angle)
+        coordinates = project(pairs[other].copy(), w)
+        feet = np.outer(coordinates, w)
+        return feet, variance(coordinates), error(pairs[other].copy(), feet.copy())
 
-        kept_curve, lost_curve = np.array([cast(angle)[1:] for angle in angles]).T
-        total = sum(variance(column.copy()) for column in points.T)
+    @remember
+    def at_every_angle(other: str) -> np.ndarray:
+        """Rows of the variance kept, the error and their sum."""
+        kept, lost = np.array([cast(other, angle)[1:] for angle in angles]).T
+        return np.array([kept, lost, kept + lost])
 
+    def view(figure: Figure) -> Scene:
         ax, curves = figure.subplots(1, 2)
         cross_at_zero(ax)
-        frame_points(ax, reach * np.array([[-1, -1], [1, 1]]), margin=0.03)
-        ax.set(xlabel=f"{first}, centred (inches)", ylabel=f"{other}, centred (inches)")
-        ax.set_title("Drag the end of the axis")
-        curves.plot(angles, kept_curve, color=BLUE, label="variance kept")
-        curves.plot(angles, lost_curve, "--", color=ORANGE, label="error")
-        curves.plot(angles, kept_curve + lost_curve, ":", color=INK, label="their sum")
-        curves.set(xlim=(-90, 90), ylim=(0, 1.22 * (kept_curve + lost_curve).max()))
-        curves.set(xticks=range(-90, 91, 30), xlabel="angle of the axis (degrees)")
+        room_for_points(ax, pairs.values())
+        ax.set(xlabel=f"{first}, centred (inches)", ylabel=" ", title="Drag the end of the axis")
+        for name, dashes, shade in lines:
+            curves.plot([], [], dashes, color=shade, label=name)
+        curves.set(xlim=(-90, 90), xticks=range(-90, 91, 30), xlabel="angle of the axis (degrees)")
         curves.set(ylabel="square inches", title="Every angle")
+        room_for(curves, [(0, 1.22 * points.var(axis=0).sum()) for points in pairs.values()])
         curves.legend(loc="upper center", ncols=3, frameon=False, columnspacing=1)
+        return Scene(scene, ax, curves)
+
+    def scene(ax: Axes, curves: Axes, other: str) -> Draw:
+        points, heights = pairs[other], at_every_angle(other)
+        reach = 1.03 * np.hypot(*points.T).max()
+        total = sum(variance(column.copy()) for column in points.T)
+        fit_points(ax, reach * np.array([[-1, -1], [1, 1]]), margin=0.03)
+        ax.set_ylabel(f"{other}, centred (inches)")
+        curves.set_ylim(0, 1.22 * heights[2].max())
+        for row, (_, dashes, shade) in zip(heights, lines, strict=True):
+            curves.plot(angles, row, dashes, color=shade)
 
         def draw(angle: int, pointer: Pointer) -> str:
-            feet, kept, lost = cast(angle)
+            feet, kept, lost = cast(other, angle)
             end = reach * np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
             segments(ax, points, feet, color=ORANGE, lw=0.7)
             dots(ax, points, 3.5, color=INK, alpha=0.6)
@@ -151,7 +176,7 @@ def rotate_the_axis(
             curves.plot([angle, angle], [0, kept + lost], color=GREY, lw=1)
             dots(curves, (angle, kept), 9, color=BLUE, marker="D", clip_on=False)
             dots(curves, (angle, lost), 9, color=ORANGE, marker="s", clip_on=False)
-            verdict = " No angle keeps more." if kept >= kept_curve.max() else ""
+            verdict = " No angle keeps more." if kept >= heights[0].max() else ""
             return (
                 f"At {angle}° the shadows keep a variance of {kept:.1f}, which is "
                 f"{kept / total:.1%} of the total. The error is {lost:.1f}, and the two add up to "
@@ -189,7 +214,16 @@ def onto_a_plane(
         planes[", ".join(names[feature] for feature in pair)] = np.eye(3)[:, pair]
     compass = np.array([-5.6, 3.4])  # the features' directions go in a corner, clear of the points
 
-    def view(figure: Figure, plane: str) -> Draw:
+    def view(figure: Figure) -> Scene:
+        space, ax = figure.subplots(1, 2, width_ratios=[5, 4])
+        frame_points(space, np.array([[-7.4, -4.8], [5.2, 5.2]]), margin=0)
+        space.set_axis_off()
+        space.set_title("Three standardised features, and a plane")
+        ax.set(xlabel=" ", ylabel=" ", title="The shadows, with the plane seen face on")
+        ax.set_ylim(-3, 3)  # room for a digit and a sign
+        return Scene(scene, space, ax)
+
+    def scene(space: Axes, ax: Axes, plane: str) -> Draw:
         directions = planes[plane]
         flat = compress(points.copy(), mean, directions)
         feet = rebuild(flat, mean, directions)
@@ -197,16 +231,11 @@ def onto_a_plane(
         (left, bottom), (right, top) = 1.1 * flat.min(axis=0), 1.1 * flat.max(axis=0)
         corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
         sheet = corners @ directions.T + mean
-
-        space, ax = figure.subplots(1, 2, width_ratios=[5, 4])
-        frame_points(space, np.array([[-7.4, -4.8], [5.2, 5.2]]), margin=0)
-        space.set_axis_off()
-        space.set_title("Three standardised features, and a plane")
-        ax.add_patch(Polygon(corners, fc=tint(BLUE), ec=BLUE, lw=0.8))
+        fit_points(ax, corners)
+        ax.add_artist(Polygon(corners, fc=tint(BLUE), ec=BLUE, lw=0.8))
         dots(ax, flat, 4.5, color=BLUE, marker="D", alpha=0.7)
-        frame_points(ax, corners)
         across, up = plane.split(", ")
-        ax.set(xlabel=across, ylabel=up, title="The shadows, with the plane seen face on")
+        ax.set(xlabel=across, ylabel=up)
 
         def draw(turn: int, flatten: float) -> str:
             screen = camera(turn)

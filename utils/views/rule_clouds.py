@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from utils.data.simulated.baskets import PLANTED, kind_of_rule
-from utils.explorer import Draw, Explorer, remember, slider
+from utils.explorer import Draw, Explorer, Scene, remember, slider
 from utils.views.rule_counts import Baskets, Itemset, Measure, rule_name
-from utils.views.style import BLUE, GREY, INK, ORANGE, PALE, RED, dots, plural, segments
+from utils.views.style import BLUE, GREY, INK, ORANGE, PALE, RED, dots, log_span, plural, segments
 
 _MEASURES = ["support", "confidence", "lift"]
 _KINDS: dict[str, dict[str, Any]] = {
@@ -113,21 +113,25 @@ def by_chance(
             leaders[floor] = best.assign(again=[lift(fresh, *name) for name in _names(best)])
         return rules[["baskets", "lift"]].to_numpy(), leaders
 
-    def view(figure: Figure, seed: int) -> Draw:
-        points, leaders = run(seed)
+    def view(figure: Figure) -> Scene:
         ax, retest = figure.subplots(1, 2, width_ratios=[4, 3], sharey=True)
-        dots(ax, points, 3, color=GREY)
         _log_ticks(ax, "x", [5, 10, 20, 50, 100, 200, 500], "{:g}")
-        ax.set(xlabel="baskets that hold the whole rule (log scale)", ylabel="lift")
-        ax.set(ylim=(-0.3, 1.06 * points[:, 1].max()))
-        ax.set_title(f"{plural(len(points), 'rule')} in shuffled baskets")
+        ax.set(xlabel="baskets that hold the whole rule (log scale)", ylabel="lift", title=" ")
+        ax.set_ylim(0, 20)  # room for 17.5
         retest.set(xlim=(0.5, _LEADERS + 0.5), xticks=range(1, _LEADERS + 1), xlabel="rank")
         retest.set_title(f"The top {_LEADERS}, measured again")
-        ax.axhline(1, color=INK, lw=1)
         retest.axhline(1, color=INK, lw=1, label="the true lift, 1")
         dots(retest, [], label="where the rule was found", **_FOUND)
         dots(retest, [], label="in a second shuffle", **_RETESTED)
         figure.legend(loc="outside lower center", ncols=3, frameon=False)
+        return Scene(scene, ax, retest)
+
+    def scene(ax: Axes, retest: Axes, seed: int) -> Draw:
+        points, leaders = run(seed)
+        ax.set(xlim=log_span(points[:, 0]), ylim=(-0.3, 1.06 * points[:, 1].max()))
+        ax.set_title(f"{plural(len(points), 'rule')} in shuffled baskets")
+        dots(ax, points, 3, color=GREY)
+        ax.axhline(1, color=INK, lw=1)
 
         def draw(floor: int) -> str:
             best = leaders[floor]

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import PercentFormatter
 
-from utils.explorer import Draw, Explorer, choice, slider, switch
+from utils.explorer import Draw, Explorer, Scene, choice, slider, switch
 from utils.views.counts import write_counts
 from utils.views.style import BLUE, INK, ORANGE, PALE, dots, tint
 
@@ -21,6 +22,7 @@ Measure = Callable[[Baskets, Itemset, str], float]
 
 _WITH, _WITHOUT, _EMPTY = tint(ORANGE, 0.9), tint(BLUE, 0.45), tint(INK, 0.06)
 _SHARES = [0, 0.5, 1]
+_LEFT = "left: with {}"
 
 
 def rule_name(antecedent: Sequence[str], consequent: str) -> str:
@@ -67,13 +69,13 @@ def _columns(ax: Axes, counts: np.ndarray) -> None:
     ax.plot([0, 1], [counts[0].sum() / totals.sum()] * 2, color=INK, ls="--", lw=1.5)
 
 
-def _legend(figure: Figure, antecedent: str, rows: str) -> None:
+def _legend(figure: Figure, antecedent: str, rows: str) -> Legend:
     marks = [
-        Patch(facecolor=_WITH, edgecolor=INK, label=f"left: with {antecedent}"),
+        Patch(facecolor=_WITH, edgecolor=INK, label=_LEFT.format(antecedent)),
         Patch(facecolor=_WITHOUT, edgecolor=INK, label="right: without"),
         Line2D([], [], color=INK, ls="--", lw=1.5, label=f"all {rows} together"),
     ]
-    figure.legend(handles=marks, loc="outside lower center", ncols=3, frameon=False)
+    return figure.legend(handles=marks, loc="outside lower center", ncols=3, frameon=False)
 
 
 def one_rule(
@@ -83,20 +85,27 @@ def one_rule(
     baskets = [set(basket) for basket in baskets]
     named = {f"{first} and {second}": (first, second) for first, second in pairs}
 
-    def view(figure: Figure, pair: str, turned: bool) -> Draw:
-        first, second = named[pair][::-1] if turned else named[pair]
+    def view(figure: Figure) -> Scene:
         table, ax = figure.subplots(1, 2)
         table.imshow([[_WITH, _WITHOUT], [_EMPTY, _EMPTY]], aspect="auto")
         table.axhline(0.5, color="white", lw=3)
         table.axvline(0.5, color="white", lw=3)
-        table.set_xticks([0, 1], [first, f"no {first}"])
-        table.set_yticks([0, 1], [second, f"no {second}"])
+        table.set(xticks=[0, 1], title=" ")
+        longest = max((item for pair in pairs for item in pair), key=len)
+        table.set_yticks([0, 1], [longest, f"no {longest}"])
         table.tick_params(length=0, labelsize=11)
         table.spines[:].set_visible(False)
-        table.set_title(f"Baskets, for {rule_name([first], second)}")
         _frame_columns(ax, "baskets")
+        ax.set_ylabel(" ")
+        return Scene(scene, table, ax, _legend(figure, longest, "baskets"))
+
+    def scene(table: Axes, ax: Axes, legend: Legend, pair: str, turned: bool) -> Draw:
+        first, second = named[pair][::-1] if turned else named[pair]
+        table.set_xticks([0, 1], [first, f"no {first}"])
+        table.set_yticks([0, 1], [second, f"no {second}"])
+        table.set_title(f"Baskets, for {rule_name([first], second)}")
         ax.set_ylabel(f"height: share with {second}")
-        _legend(figure, first, "baskets")
+        legend.get_texts()[0].set_text(_LEFT.format(first))
 
         def draw(counted: int) -> str:
             seen = baskets[:counted]

@@ -4,12 +4,14 @@ from collections import Counter
 from functools import cache
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from sklearn.decomposition import PCA
 
 from utils.data import embeddings as saved
 from utils.data.embeddings import mapped_points, saved_map
-from utils.explorer import Draw, Explorer, Pointer, choice, remember, slider
+from utils.explorer import Draw, Explorer, Pointer, Scene, choice, remember, slider
 from utils.views.maps import (
     RING,
     Measure,
@@ -19,6 +21,7 @@ from utils.views.maps import (
     key,
     map_panel,
     picture_row,
+    rename,
 )
 from utils.views.style import INK, backdrop, dots, groups, segments
 
@@ -57,7 +60,29 @@ def side_by_side(nearest: Nearest) -> Explorer:
         on_map, true = nearest(spots.copy(), _NEIGHBOURS), true_neighbours(name)
         return fitted(spots), (on_map[:, :, None] == true[:, None, :]).sum(axis=(1, 2))
 
-    def view(figure: Figure, data: str, perplexity: int, n_neighbors: int, min_dist: float) -> Draw:
+    def view(figure: Figure) -> Scene:
+        grid = figure.add_gridspec(2, 3, height_ratios=[4.2, 1])
+        axes = [figure.add_subplot(grid[0, column]) for column in range(3)]
+        for ax in axes:
+            map_panel(ax)
+        legend = key(figure, _with_pca("digits")[1], loc="outside upper center", ncols=10)
+        strip = figure.add_subplot(grid[1, :])
+        strip.set(xlim=(0, _NEIGHBOURS + 1), ylim=(0, 1), yticks=[], aspect="equal")
+        names = ["ringed", "nearest", "2nd", "3rd", *(f"{n}th" for n in range(4, _NEIGHBOURS + 1))]
+        strip.set_xticks(np.arange(_NEIGHBOURS + 1) + 0.5, names)
+        strip.tick_params(length=0)
+        strip.spines[:].set_visible(False)
+        return Scene(scene, axes, strip, legend)
+
+    def scene(
+        axes: list[Axes],
+        strip: Axes,
+        legend: Legend,
+        data: str,
+        perplexity: int,
+        n_neighbors: int,
+        min_dist: float,
+    ) -> Draw:
         name = _PICTURES[data]
         points, labels, _ = _with_pca(name)
         maps = {
@@ -65,18 +90,10 @@ def side_by_side(nearest: Nearest) -> Explorer:
             "t-SNE": judged(name, "t-SNE", perplexity=perplexity),
             "UMAP": judged(name, "UMAP", n_neighbors=n_neighbors, min_dist=min_dist),
         }
-        grid = figure.add_gridspec(2, 3, height_ratios=[4.2, 1])
-        axes = [figure.add_subplot(grid[0, column]) for column in range(3)]
+        rename(legend, labels)
         for ax, (method, (spots, kept)) in zip(axes, maps.items(), strict=True):
-            map_panel(ax, f"{method}: keeps {kept.mean():.1f} on average")
+            ax.set_title(f"{method}: keeps {kept.mean():.1f} on average")
             groups(ax, spots, codes(labels), size=3.2, alpha=0.8)
-        key(figure, labels, loc="outside upper center", ncols=10)
-        strip = figure.add_subplot(grid[1, :])
-        strip.set(xlim=(0, _NEIGHBOURS + 1), ylim=(0, 1), yticks=[], aspect="equal")
-        names = ["ringed", "nearest", "2nd", "3rd", *(f"{n}th" for n in range(4, _NEIGHBOURS + 1))]
-        strip.set_xticks(np.arange(_NEIGHBOURS + 1) + 0.5, names)
-        strip.tick_params(length=0)
-        strip.spines[:].set_visible(False)
 
         def draw(picture: int, pointer: Pointer) -> str:
             true = true_neighbours(name)[picture]
@@ -118,16 +135,24 @@ def gap_ratio(spots: np.ndarray, labels: np.ndarray) -> float:
     return float(np.linalg.norm(third - second) / np.linalg.norm(second - first))
 
 
+def _truth_and_maps(figure: Figure) -> tuple[Axes, list[Axes]]:
+    truth, *axes = figure.subplots(1, 3)
+    map_panel(truth)
+    for ax, method in zip(axes, saved.DEFAULTS, strict=True):
+        map_panel(ax, method)
+    return truth, axes
+
+
 def misreadings(neighbours_kept: Measure) -> Explorer:
     """Data of known shape, beside what t-SNE and UMAP make of it."""
 
-    def view(figure: Figure, shape: str, sample: int) -> Draw:
+    def view(figure: Figure) -> Scene:
+        return Scene(scene, *_truth_and_maps(figure))
+
+    def scene(truth: Axes, axes: list[Axes], shape: str, sample: int) -> Draw:
         points, labels, flat = _with_pca(shape, sample - 1)
-        truth, *axes = figure.subplots(1, 3)
-        map_panel(truth, "The truth, seen by PCA" if shape == "cloud" else "The truth")
+        truth.set_title("The truth, seen by PCA" if shape == "cloud" else "The truth")
         groups(truth, fitted(flat if shape == "cloud" else points), labels, size=3.5)
-        for ax, method in zip(axes, saved.DEFAULTS, strict=True):
-            map_panel(ax, method)
 
         def draw(perplexity: int, n_neighbors: int) -> str:
             maps = [
@@ -172,15 +197,16 @@ def starts(rank_correlation: Measure) -> Explorer:
         spots = saved_map(data, method, init=init, random_state=seed)
         return fitted(spots), rank_correlation(_with_pca(data)[0].copy(), spots)
 
-    def view(figure: Figure, data: str) -> Draw:
+    def view(figure: Figure) -> Scene:
+        figure.supxlabel(" ", size=18)  # room for the key
+        return Scene(scene, figure, *_truth_and_maps(figure))
+
+    def scene(figure: Figure, truth: Axes, axes: list[Axes], data: str) -> Draw:
         points, labels, flat = _with_pca(data)
-        truth, *axes = figure.subplots(1, 3)
-        map_panel(truth, "The truth" if data == "circle" else "PCA")
+        truth.set_title("The truth" if data == "circle" else "PCA")
         groups(truth, fitted(points if data == "circle" else flat), labels, size=3.2)
-        for ax, method in zip(axes, saved.DEFAULTS, strict=True):
-            map_panel(ax, method)
         names = labels if data == "digits" else np.char.add("arc ", (labels + 1).astype(str))
-        key(figure, names, loc="outside lower center", ncols=10)
+        key(figure, names, loc="lower center", ncols=10)
 
         def draw(start: str, seed: int) -> str:
             results = [judged(data, method, start, seed) for method in saved.DEFAULTS]

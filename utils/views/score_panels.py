@@ -1,10 +1,12 @@
 """Panels for judging a score and a threshold. They compute no metric: the lessons hand those in.
 
 Call a panel in an explorer's `view`, where it draws what stays. It returns a function to call in
-`draw`, which adds what moves. A point is flagged when its score is at or above the threshold.
+`draw`, which adds what moves. With a scene, the view calls the panel's `_frame` function, and the
+scene fills it. A point is flagged when its score is at or above the threshold.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,11 +16,12 @@ from numpy.typing import ArrayLike
 
 from utils.views.counts import write_counts
 from utils.views.lettering import literal
-from utils.views.style import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, tint
+from utils.views.style import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, stairs, tint
 
 Mark = Callable[[float, float], None]
 
 _STOREY = 1.35  # a histogram is 1 high, with room above it for its name
+_CHEAPEST: dict[str, Any] = {"ls": "", "marker": "D", "color": GREEN, "ms": 8}
 
 
 def histograms(
@@ -37,6 +40,24 @@ def histograms(
     panel into four parts, which lie as the cells of `confusion` do. Scores beyond `limits` are
     counted in the outermost bins. Points that have no labels get 0s, and one name.
     """
+    histogram_frame(ax, len(names), xlabel)
+    return fill_histograms(ax, labels, scores, names, limits=limits, bins=bins)
+
+
+def histogram_frame(ax: Axes, classes: int = 2, xlabel: str = "score") -> None:
+    ax.set(ylim=(0, _STOREY * classes), yticks=[], xlabel=xlabel, title="Scores (shaded: flagged)")
+    ax.set_ylabel("count (own scales)" if classes > 1 else "count")
+
+
+def fill_histograms(
+    ax: Axes,
+    labels: ArrayLike,
+    scores: ArrayLike,
+    names: tuple[str, ...],
+    *,
+    limits: tuple[float, float] | None = None,
+    bins: int = 40,
+) -> Callable[[float], None]:
     positive, values = np.asarray(labels).astype(bool), np.asarray(scores, dtype=float)
     edges = np.histogram_bin_edges(values, bins, limits)
     low, high = edges[0], edges[-1]
@@ -47,13 +68,11 @@ def histograms(
         counts, _ = np.histogram(values[members].clip(low, high), edges)
         # A bin with one point in it stays visible beside a bin with thousands.
         heights = np.where(counts, np.maximum(counts / max(counts.max(), 1), 0.02), 0)
-        ax.stairs(floor + heights, edges, baseline=floor, fill=True, color=shade, lw=0)
-        ax.axhline(floor, color=GREY, lw=0.8)
+        stairs(ax, floor + heights, edges, baseline=floor, color=shade)
+        ax.add_artist(Line2D([low, high], [floor, floor], color=GREY, lw=0.8))
         heading = f" {members.sum():,} {literal(name)}"
         ax.text(low, floor + 1.08, heading, color=shade, weight="bold")
-    ax.set(xlim=(low, high), ylim=(0, top), yticks=[], xlabel=xlabel)
-    ax.set_ylabel("count (own scales)" if len(names) > 1 else "count")
-    ax.set_title("Scores (shaded: flagged)")
+    ax.set_xlim(low, high)
 
     def cut(threshold: float) -> None:
         at = float(np.clip(threshold, low, high))
@@ -93,44 +112,50 @@ def pr_curve(ax: Axes, recalls: ArrayLike, precisions: ArrayLike, prevalence: fl
 
     `prevalence` is the share of positives, which is the precision of flagging at random.
     """
+    pr_frame(ax, prevalence)
+    return trace(ax, recalls, precisions)
+
+
+def pr_frame(ax: Axes, prevalence: float) -> None:
     unit_square(ax, "recall", "precision", "PR curve")
     ax.plot([0, 1], [prevalence, prevalence], color=GREY, lw=1, ls="--")
     side = 1 if prevalence < 0.8 else -3
     ax.text(0.02, prevalence + 0.03 * side, "chance", color="#666666", size=10)
-    ax.plot(np.asarray(recalls), np.asarray(precisions), color=INK, lw=1.5)
-    return _marker(ax)
 
 
 def roc_curve(ax: Axes, false_positive_rates: ArrayLike, recalls: ArrayLike) -> Mark:
     """Recall against the false positive rate. Returns `mark(false_positive_rate, recall)`."""
+    roc_frame(ax)
+    return trace(ax, false_positive_rates, recalls)
+
+
+def roc_frame(ax: Axes) -> None:
     unit_square(ax, "false positive rate", "recall", "ROC curve")
     ax.plot([0, 1], [0, 1], color=GREY, lw=1, ls="--")
     ax.text(0.55, 0.5, "chance", color="#666666", size=10, va="top")
-    ax.plot(np.asarray(false_positive_rates), np.asarray(recalls), color=INK, lw=1.5)
+
+
+def trace(ax: Axes, x: ArrayLike, y: ArrayLike) -> Mark:
+    """The curve in a PR or ROC frame."""
+    ax.add_artist(Line2D(x, y, color=INK, lw=1.5))
     return _marker(ax)
 
 
-def cost_curve(
-    ax: Axes,
-    thresholds: ArrayLike,
-    costs: ArrayLike,
-    *,
-    ylabel: str = "cost (€)",
-    top: float | None = None,
-) -> Mark:
-    """Cost against threshold, with a diamond on the lowest. Returns `mark(threshold, cost)`.
+def cost_frame(ax: Axes, ylabel: str) -> None:
+    ax.plot([], [], label="cheapest", **_CHEAPEST)
+    ax.legend(loc="upper right", frameon=False, handletextpad=0)
+    ax.set(xlabel="threshold", ylabel=ylabel, title="Cost")
 
-    `top` cuts the axis short, where one end of the curve would dwarf the rest. A mark above it is
-    drawn on the upper edge.
+
+def cost_curve(ax: Axes, thresholds: ArrayLike, costs: ArrayLike) -> Mark:
+    """The curve in a cost frame, with a diamond on its lowest. Returns `mark(threshold, cost)`.
+
+    A mark that is above the panel is drawn on its upper edge.
     """
     x, y = np.asarray(thresholds, dtype=float), np.asarray(costs, dtype=float)
-    ceiling, cheapest = top or 1.2 * y.max() or 1.0, y.argmin()
-    ax.plot(x, y, color=INK, lw=1.5)
-    ax.plot(x[cheapest], y[cheapest], "D", color=GREEN, ms=8, label="cheapest", clip_on=False)
-    ax.legend(loc="best", frameon=False, handletextpad=0)
-    ax.set(ylim=(0, ceiling), xlabel="threshold", ylabel=ylabel, title="Cost")
-    mark = _marker(ax)
-    return lambda threshold, cost: mark(threshold, min(cost, ceiling))
+    mark = trace(ax, x, y)
+    ax.plot(x[y.argmin()], y.min(), clip_on=False, **_CHEAPEST)
+    return lambda threshold, cost: mark(threshold, min(cost, ax.get_ylim()[1]))
 
 
 def unit_square(ax: Axes, xlabel: str, ylabel: str, title: str) -> None:

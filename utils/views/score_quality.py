@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from sklearn.metrics import log_loss, roc_auc_score
 
-from utils.explorer import Draw, Explorer, choice, slider
+from utils.explorer import Draw, Explorer, Scene, choice, remember, slider
 from utils.views import score_panels as panels
 from utils.views.style import (
     BLUE,
@@ -20,6 +21,7 @@ from utils.views.style import (
     PALE,
     POSITIVE,
     dots,
+    log_span,
     plural,
     tint,
 )
@@ -44,15 +46,9 @@ def roc_walk(
     n, positives = len(labels), int(labels.sum())
     negatives = n - positives
 
-    def view(figure: Figure, example: str) -> Draw:
-        scores, (rates, recalls, cuts) = arrays[example], curves[example]
+    def view(figure: Figure) -> Scene:
         ranking, grid = figure.subplots(1, 2, width_ratios=[2, 3])
-        order = np.argsort(-scores, kind="stable")
-        for row, index in enumerate(order):
-            look, word = (POSITIVE, "late") if labels[index] else (NEGATIVE, "on time")
-            dots(ranking, (0.1, row), 10, **look)
-            ranking.text(0.18, row, word, va="center")
-        ranking.set_yticks(range(n), [f"{score:.1f}" for score in scores[order]])
+        ranking.set_yticks(range(n), ["0.0"] * n)
         ranking.set(xlim=(0, 1), ylim=(n - 0.4, -0.6), xticks=[], ylabel="score")
         ranking.set_title("Highest first (shaded: warned)")
         panels.unit_square(grid, "false positive rate", "recall", "ROC curve")
@@ -60,6 +56,16 @@ def roc_walk(
             axis.set_ticks(np.linspace(0, 1, count + 1), [f"{i}/{count}" for i in range(count + 1)])
         grid.vlines(np.linspace(0, 1, negatives + 1), 0, 1, color=PALE, lw=1)
         grid.hlines(np.linspace(0, 1, positives + 1), 0, 1, color=PALE, lw=1)
+        return Scene(scene, ranking, grid)
+
+    def scene(ranking: Axes, grid: Axes, example: str) -> Draw:
+        scores, (rates, recalls, cuts) = arrays[example], curves[example]
+        order = np.argsort(-scores, kind="stable")
+        for row, index in enumerate(order):
+            look, word = (POSITIVE, "late") if labels[index] else (NEGATIVE, "on time")
+            dots(ranking, (0.1, row), 10, **look)
+            ranking.text(0.18, row, word, va="center")
+        ranking.set_yticks(range(n), [f"{score:.1f}" for score in scores[order]])
 
         def draw(step: int) -> str:
             x, y = rates[: step + 1], recalls[: step + 1]
@@ -116,12 +122,18 @@ def calibration(
     labels, arrays = np.array(labels), {name: np.array(s) for name, s in scores.items()}
     powers = [0.25, 0.33, 0.5, 0.67, 0.8, 1, 1.25, 1.5, 2, 3, 4]
 
-    def view(figure: Figure, model: str) -> Draw:
+    @remember
+    def judged(model: str) -> tuple[dict[float, pd.DataFrame], pd.Series, pd.Series]:
+        """At each power: the bins, the AUC and the log-loss."""
         bent = {power: arrays[model] ** power for power in powers}
         tables = {power: reliability(labels.copy(), s.copy()) for power, s in bent.items()}
-        tables = {power: table[table["n"] >= _SMALLEST_BIN] for power, table in tables.items()}
-        aucs = {power: roc_auc_score(labels, s) for power, s in bent.items()}
-        losses = {power: log_loss(labels, s) for power, s in bent.items()}
+        return (
+            {power: table[table["n"] >= _SMALLEST_BIN] for power, table in tables.items()},
+            pd.Series({power: roc_auc_score(labels, s) for power, s in bent.items()}),
+            pd.Series({power: log_loss(labels, s) for power, s in bent.items()}),
+        )
+
+    def view(figure: Figure) -> Scene:
         left, right = figure.subplots(1, 2)
         panels.unit_square(
             left, "said: mean score in the bin", "happened: share late", "Calibration"
@@ -129,15 +141,19 @@ def calibration(
         left.plot([0, 1], [0, 1], color=GREY, lw=1, ls="--")
         left.plot([], [], color=tint(BLUE, 0.35), lw=7, label="what luck allows")
         left.legend(loc="lower right", frameon=False, borderaxespad=0)
-        right.plot(
-            powers, list(aucs.values()), color=GREEN, ls="--", label="AUC (higher is better)"
-        )
-        right.plot(powers, list(losses.values()), color=INK, label="log-loss (lower is better)")
-        right.set(xscale="log", ylim=(0, 1.3), yticks=[0, 0.5, 1], xlabel="power")
+        right.plot([], [], color=GREEN, ls="--", label="AUC (higher is better)")
+        right.plot([], [], color=INK, label="log-loss (lower is better)")
+        right.set(xscale="log", xlim=log_span(powers), ylim=(0, 1.3), yticks=[0, 0.5, 1])
         right.set_xticks([0.25, 0.5, 1, 2, 4], ["0.25", "0.5", "1", "2", "4"])
         right.minorticks_off()
-        right.set_title("Two metrics")
+        right.set(xlabel="power", title="Two metrics")
         right.legend(loc="upper left", frameon=False, borderaxespad=0)
+        return Scene(scene, left, right)
+
+    def scene(left: Axes, right: Axes, model: str) -> Draw:
+        tables, aucs, losses = judged(model)
+        right.plot(powers, aucs.to_numpy(), color=GREEN, ls="--")
+        right.plot(powers, losses.to_numpy(), color=INK)
 
         def draw(power: float) -> str:
             said, happened, count = (tables[power][c].to_numpy() for c in ("said", "happened", "n"))

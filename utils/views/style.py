@@ -1,6 +1,6 @@
 """The course's one visual style, and the marks that many topics share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
+from matplotlib.patches import StepPatch
 from numpy.typing import ArrayLike
 from PIL import Image
 
@@ -60,6 +61,11 @@ def segments(ax: Axes, starts: np.ndarray, ends: np.ndarray, **style: Any) -> No
     _line(ax, *np.hstack([starts, ends, breaks]).reshape(-1, 2).T, **style)
 
 
+def stairs(ax: Axes, heights: ArrayLike, edges: ArrayLike, **style: Any) -> None:
+    """A filled histogram. `ax.stairs` takes several times as long, to work out its limits."""
+    ax.add_artist(StepPatch(heights, edges, **{"lw": 0, **style}))
+
+
 def _line(ax: Axes, x: Any, y: Any, **style: Any) -> None:
     """`ax.plot`, without its work on the limits once those are fixed, as they are in a frame."""
     if ax.get_autoscalex_on() or ax.get_autoscaley_on() or "color" not in style:
@@ -73,6 +79,49 @@ def frame_points(ax: Axes, points: np.ndarray, margin: float = 0.06) -> None:
     ax.update_datalim(points)
     ax.margins(margin)
     ax.set_aspect("equal", adjustable="datalim")
+
+
+def fit_points(ax: Axes, points: np.ndarray, margin: float = 0.06) -> None:
+    """`frame_points` for a scene, whose panels already have their shapes."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    reach = ax.bbox.size * ((0.5 + margin) * (high - low) / ax.bbox.size).max()
+    ax.set_xlim((low[0] + high[0]) / 2 - reach[0], (low[0] + high[0]) / 2 + reach[0])
+    ax.set_ylim((low[1] + high[1]) / 2 - reach[1], (low[1] + high[1]) / 2 + reach[1])
+
+
+def span(values: ArrayLike, margin: float = 0.05) -> tuple[float, float]:
+    """Limits round `values`, with a margin that is a share of their range."""
+    low, high = float(np.min(values)), float(np.max(values))
+    room = margin * (high - low or abs(high) or 1)
+    return low - room, high + room
+
+
+def log_span(values: ArrayLike) -> tuple[float, float]:
+    """`span`, for a logarithmic axis."""
+    low, high = span(np.log10(values))
+    return 10**low, 10**high
+
+
+def room_for(ax: Axes, spans: Iterable[tuple[float, float]]) -> None:
+    """In a view, leave room for the widest tick labels that its scenes' y limits will bring."""
+
+    def width(limits: tuple[float, float]) -> float:
+        ax.set_ylim(limits)
+        labels = ax.yaxis.get_major_formatter().format_ticks(list(ax.get_yticks()))
+        return max(len(label) + (label.count("−") - label.count(".")) / 3 for label in labels)
+
+    low, high = max(spans, key=width)
+    # Never quite a scene's own limits, so that every scene alters the same parts of the figure.
+    ax.set_ylim(low, np.nextafter(high, low))
+
+
+def room_for_points(ax: Axes, point_sets: Iterable[np.ndarray]) -> None:
+    """`room_for` the limits that `fit_points` will give to each set."""
+    spans = []
+    for points in point_sets:
+        fit_points(ax, points)
+        spans.append(ax.get_ylim())
+    room_for(ax, spans)
 
 
 def plural(count: int, noun: str, nouns: str | None = None) -> str:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 from sklearn.metrics import auc, precision_recall_curve, roc_curve
 
-from utils.explorer import Draw, Explorer, choice, slider
+from utils.explorer import Draw, Explorer, Scene, choice, remember, slider
 from utils.views import score_panels as panels
 from utils.views.style import BLUE, GREEN, GREY, INK, ORANGE, PALE, dots
 
@@ -68,18 +69,29 @@ def thresholds(
     prs = {name: (recalls[:-1], precisions[:-1]) for name, (precisions, recalls) in prs.items()}
     opening = model or next(iter(arrays))
 
-    def view(figure: Figure, model: str = opening) -> Draw:
-        values = arrays[model]
+    def view(figure: Figure) -> Scene:
         spread, matrix, roc_ax, pr_ax = figure.subplots(1, 4, width_ratios=[5.4, 5, 4, 4])
-        for other in (name for name in arrays if name != model):
-            roc_ax.plot(*rocs[other], color=PALE, lw=1)
-            pr_ax.plot(*prs[other], color=PALE, lw=1)
-        cut = panels.histograms(spread, truth, values, names, limits=(stops[0], stops[-1]), bins=25)
+        panels.histogram_frame(spread)
+        spread.set(xlim=(stops[0], stops[-1]), title=f"Shaded: {verdicts[1]}")
+        for name in arrays if len(arrays) > 1 else ():
+            roc_ax.plot(*rocs[name], color=PALE, lw=1)
+            pr_ax.plot(*prs[name], color=PALE, lw=1)
         fill = panels.confusion(matrix, names, verdicts)
-        mark_roc = panels.roc_curve(roc_ax, *rocs[model])
-        recalls, precisions = prs[model]
-        mark_pr = panels.pr_curve(pr_ax, recalls, precisions, truth.mean())
-        spread.set_title(f"Shaded: {verdicts[1]}")
+        panels.roc_frame(roc_ax)
+        panels.pr_frame(pr_ax, truth.mean())
+        return Scene(scene, spread, roc_ax, pr_ax, fill)
+
+    def scene(
+        spread: Axes,
+        roc_ax: Axes,
+        pr_ax: Axes,
+        fill: Callable[[ArrayLike], None],
+        model: str = opening,
+    ) -> Draw:
+        values, limits = arrays[model], (stops[0], stops[-1])
+        cut = panels.fill_histograms(spread, truth, values, names, limits=limits, bins=25)
+        mark_roc = panels.trace(roc_ax, *rocs[model])
+        mark_pr = panels.trace(pr_ax, *prs[model])
         roc_ax.set_title(f"ROC, AUC {auc(*rocs[model]):.2f}")
         # Sorted once, so that a frame counts by bisection however many points there are.
         ordered = [np.sort(values[truth == label]) for label in (0, 1)]
@@ -122,13 +134,17 @@ def costs(
     truth, arrays = _checked(labels, scores)
     nobody = np.zeros(len(truth), dtype=bool)
 
-    def view(figure: Figure, model: str) -> Draw:
-        values = arrays[model]
-        warnings = values >= _HUNDREDTHS[:, np.newaxis]
+    warnings = {name: values >= _HUNDREDTHS[:, np.newaxis] for name, values in arrays.items()}
+    prices = [(share, 1 - share) for share in np.linspace(0, 0.95, 39)]
 
-        def curve(false_alarm: float, miss: float) -> np.ndarray:
-            return np.array([cost(truth, warned, false_alarm, miss) for warned in warnings])
+    def curve(model: str, false_alarm: float, miss: float) -> np.ndarray:
+        return np.array([cost(truth, warned, false_alarm, miss) for warned in warnings[model]])
 
+    @remember
+    def cheapest(model: str) -> list[float]:
+        return [_HUNDREDTHS[curve(model, *pair).argmin()] for pair in prices]
+
+    def view(figure: Figure) -> Scene:
         left, right = figure.subplots(1, 2, width_ratios=[3, 2])
         left.axhline(1, color=GREY, lw=1, ls="--")
         left.set(xlim=(-0.02, 1), ylim=(0, 1.6), xlabel="threshold", title="Cost of the mistakes")
@@ -137,15 +153,17 @@ def costs(
         left.plot([], [], "D", color=GREEN, label="cheapest on these data")
         left.plot([], [], color=BLUE, ls=":", label="break-even")
         figure.legend(loc="outside lower left", ncols=2, frameon=False)
-        prices = [(share, 1 - share) for share in np.linspace(0, 0.95, 39)]
-        cheapest = [_HUNDREDTHS[curve(*pair).argmin()] for pair in prices]
         right.plot([0, 1], [0, 1], color=BLUE, ls=":")
-        right.plot([break_even(*pair) for pair in prices], cheapest, color=GREY, lw=1.5)
         right.set(xlim=(-0.03, 1), ylim=(-0.03, 1.03), title="For every pair of prices")
         right.set(xlabel="break-even threshold", ylabel="cheapest threshold")
+        return Scene(scene, left, right)
+
+    def scene(left: Axes, right: Axes, model: str) -> Draw:
+        values = arrays[model]
+        right.plot([break_even(*pair) for pair in prices], cheapest(model), color=GREY, lw=1.5)
 
         def draw(false_alarm: float, miss: float) -> str:
-            euros, silent = curve(false_alarm, miss), cost(truth, nobody, false_alarm, miss)
+            euros, silent = curve(model, false_alarm, miss), cost(truth, nobody, false_alarm, miss)
             best, theory = _HUNDREDTHS[euros.argmin()], break_even(false_alarm, miss)
             left.plot(_HUNDREDTHS, euros / silent, color=INK, lw=1.5)
             left.plot([theory, theory], [0, 1.6], color=BLUE, ls=":")
@@ -175,18 +193,22 @@ def prevalence(
     labels, scores = np.array(labels), np.array(scores)
     rates, recalls = roc(labels.copy(), scores.copy())[:2]
 
-    def view(figure: Figure, threshold: float) -> Draw:
-        rate, recall = ((scores[labels == label] >= threshold).mean() for label in (0, 1))
+    def view(figure: Figure) -> Scene:
         left, middle, right = figure.subplots(1, 3)
-        accuracies = [at_prevalence(rate, recall, share)[0] for share in _PREVALENCES]
-        left.plot(_PREVALENCES, accuracies, color=INK, lw=1.5, label="the model")
+        left.plot([], [], color=INK, lw=1.5, label="the model")
         left.plot([0, 0.5], [1, 0.5], color=GREY, lw=1, ls="--", label="always on time")
         left.set(ylim=(0.4, 1.03), xlabel="share late", title="Accuracy")
         left.legend(loc="lower left", frameon=False, borderaxespad=0)
         for axis in (left.xaxis, left.yaxis):
             axis.set_major_formatter(PercentFormatter(1, decimals=0))
-        panels.roc_curve(middle, rates, recalls)(rate, recall)
         panels.unit_square(right, "recall", "precision", "PR curve (dashed: chance)")
+        return Scene(scene, left, right, panels.roc_curve(middle, rates, recalls))
+
+    def scene(left: Axes, right: Axes, mark_roc: panels.Mark, threshold: float) -> Draw:
+        rate, recall = ((scores[labels == label] >= threshold).mean() for label in (0, 1))
+        accuracies = [at_prevalence(rate, recall, share)[0] for share in _PREVALENCES]
+        left.plot(_PREVALENCES, accuracies, color=INK, lw=1.5)
+        mark_roc(rate, recall)
 
         def draw(share: float) -> str:
             accuracy, precision = at_prevalence(rate, recall, share)

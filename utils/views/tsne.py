@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from utils.explorer import Draw, Explorer, Pointer, choice, remember, slider
+from utils.explorer import Draw, Explorer, Pointer, Scene, choice, remember, slider
 from utils.views.maps import RING, Curve, Measure, Nearest, fitted, key, map_panel
 from utils.views.style import GREY, INK, dots, frame_points, groups, plural, segments
 
@@ -82,16 +83,22 @@ def descent(
             raise ValueError("The map flew apart: its numbers overflowed. Take smaller steps.")
         return maps, [mismatch(shares(perplexity), spots, curves[curve]) for spots in maps]
 
-    def view(figure: Figure, curve: str, perplexity: int, seed: int) -> Draw:
-        maps, kls = run(curve, perplexity, seed)
-        steps = _STEPS_A_FRAME * np.arange(len(maps))
+    def view(figure: Figure) -> Scene:
         ax, fall = figure.subplots(1, 2)
         map_panel(ax)
         key(figure, labels, "digit", loc="outside left center")
-        fall.set(xlim=(0, steps[-1]), ylim=(0, 1.15 * max(kls)), xlabel="step", ylabel="KL")
-        fall.set_title("The mismatch")
-        fall.axvspan(0, 100, color="#f0f0f0")
-        fall.text(50, 0.02 * max(kls), "pulls\n× 4", ha="center", va="bottom")
+        fall.set(xlim=(0, 500), xlabel="step", ylabel="KL", title="The mismatch")
+        fall.set_ylim(0, 2)  # room for 1.75
+        fall.axvspan(0, 100, color="#f0f0f0", lw=0, ymin=0.003)
+        fall.text(
+            50, 0.017, "pulls\n× 4", ha="center", transform=fall.get_xaxis_transform(), va="bottom"
+        )
+        return Scene(scene, ax, fall)
+
+    def scene(ax: Axes, fall: Axes, curve: str, perplexity: int, seed: int) -> Draw:
+        maps, kls = run(curve, perplexity, seed)
+        steps = _STEPS_A_FRAME * np.arange(len(maps))
+        fall.set(xlim=(0, steps[-1]), ylim=(0, 1.15 * max(kls)))
 
         def draw(step: int) -> str:
             now = min(step // _STEPS_A_FRAME, len(maps) - 1)

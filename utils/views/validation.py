@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse
 
-from utils.explorer import Draw, Explorer, slider
+from utils.explorer import Draw, Explorer, Scene, remember, slider
 from utils.views.style import (
     GREEN,
     GREY,
@@ -134,21 +134,30 @@ def folds(
     points, labels = np.array(points), np.array(labels)
     n = len(points)
 
-    def view(figure: Figure, k: int, radius: float) -> Draw:
+    @remember
+    def judged(k: int, radius: float) -> tuple[list[Any], list[np.ndarray], list[float]]:
+        """For each round: its rows, its verdicts and its error."""
         splits = k_folds(n, k)
         verdicts = [flags(points[a], labels[a], points[b], radius) for a, b in splits]
         errors = [error(labels[b], v) for (_, b), v in zip(splits, verdicts, strict=True)]
+        return splits, verdicts, errors
+
+    def view(figure: Figure) -> Scene:
         table, bars = figure.subplots(1, 2, width_ratios=[5, 2], sharey=True)
-        table.set(xlim=(0, n), ylim=(k + 0.6, 0.4), yticks=range(1, k + 1), ylabel="round")
+        table.set(xlim=(0, n), yticks=range(1, 11), ylabel="round")
         table.set(xlabel="row of the table", title="Who trains, and who is judged")
         bars.set(xlim=(0, 1.03), xlabel="error (1 − F1)", title="Held-out error")
-        thick = min(130 / k, 36)
-        table.hlines(range(1, k + 1), 0, n, color=PALE, lw=1)
         for name, shade in (("trains the model", tint(SKY, 0.45)), ("held out", ORANGE)):
             table.plot([], [], color=shade, lw=8, label=name)
         dots(table, [], 6, color=INK, marker="x", markeredgewidth=1.2, label="mistake")
         bars.plot([], [], color=RED, ls="--", lw=1.5, label="mean so far")
         figure.legend(loc="outside lower center", ncols=4, frameon=False)
+        return Scene(scene, table, bars)
+
+    def scene(table: Axes, bars: Axes, k: int, radius: float) -> Draw:
+        (splits, verdicts, errors), thick = judged(k, radius), min(130 / k, 36)
+        table.set_ylim(k + 0.6, 0.4)
+        table.hlines(range(1, k + 1), 0, n, color=PALE, lw=1)
 
         def strip(rows: np.ndarray, height: int) -> np.ndarray:
             heights = np.full(n, np.nan)

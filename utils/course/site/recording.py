@@ -11,7 +11,6 @@ from PIL import Image
 from utils.course.site.states import SHORT, choose, is_slider, stops_in_run
 from utils.explorer import Explorer, Positions
 from utils.explorer.controls import Values
-from utils.explorer.frames import named_by
 
 Recording = dict[str, Any]
 
@@ -34,7 +33,8 @@ def record(explorer: Explorer, site: Path, lesson: str, budget: int) -> Recordin
     """Render the states that `budget` bytes allow. A state is each control's position."""
     opening = explorer.frame()
     states = choose(explorer, budget // len(webp(opening.picture)))
-    states.sort(key=lambda values: _drawing_order(explorer, values))
+    background = explorer.background_controls
+    states.sort(key=lambda values: _drawing_order(explorer, background, values))
     lasts = [explorer.settled(**values)[1] for values in states]
     longest = max((last for last in lasts if last is not None), default=None)
     stops = {name: stops_in_run(explorer, name, longest) for name in explorer.controls}
@@ -72,10 +72,10 @@ def _row(explorer: Explorer) -> tuple[widgets.Widget, ...]:
     return explorer.children[0].children
 
 
-def _drawing_order(explorer: Explorer, values: Values) -> list[str]:
+def _drawing_order(explorer: Explorer, background: list[str], values: Values) -> list[str]:
     """States that share a background, and then a run, are drawn together, as both are cached."""
     run = [value for name, value in values.items() if name != explorer.play]
-    return [repr(named_by(explorer.view, values)), repr(run)]
+    return [repr([values[name] for name in background]), repr(run)]
 
 
 def _described(control: widgets.Widget, stops: Any) -> dict[str, Any]:
