@@ -18,9 +18,19 @@ def test_an_uploaded_file_goes_through_the_lesson(lab):
     for text in ("mlsteps.set_up()", "study = Study()"):
         notebook.run(text)
     cell = notebook.run("upload(False)", "upload(True)")
-    with notebook.page.expect_file_chooser() as chooser:
-        cell.locator("button.widget-upload").click()
-    chooser.value.set_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": content})
+
+    def choose(name, content):
+        file = {"name": name, "mimeType": "text/csv", "buffer": content}
+        cell.get_by_label("Upload a file").set_input_files(file)
+
+    choose("<b>huge.csv", bytes(10**7))
+    expect(cell).to_contain_text("'<b>huge.csv' was not uploaded", **PATIENT)
+    assert not list(lab.folder.glob("*huge*"))
+    for name, size in (("largest.csv", 10**7 - 1), ("empty.csv", 0)):
+        choose(name, bytes(size))
+        expect(cell).to_contain_text(f"FILE = '{name}'", **PATIENT)
+        assert (lab.folder / name).stat().st_size == size
+    choose("mine.csv", content)
     expect(cell).to_contain_text("FILE = 'mine_2.csv'", **PATIENT)
     assert (lab.folder / "mine.csv").read_text() == "not to be lost"
     assert (lab.folder / "mine_2.csv").read_bytes() == content

@@ -1,10 +1,8 @@
 """Saving and uploading never lose a file, and the script holds all that its functions use."""
 
-from datetime import UTC, datetime
 from pathlib import Path
 from types import SimpleNamespace
 
-import ipywidgets
 import numpy as np
 import pandas as pd
 import pytest
@@ -75,13 +73,7 @@ def test_nothing_that_a_spreadsheet_would_run_is_saved():
 
 
 def send(button, name, content):
-    """What the browser does when a file is picked."""
-    facts, content = {"name": name, "type": "", "size": len(content)}, memoryview(content)
-    if ipywidgets.__version__.startswith("7"):
-        button.set_state({"metadata": [facts], "data": [content], "_counter": button._counter + 1})
-    else:
-        when = datetime.now(UTC).timestamp()
-        button.set_state({"value": [facts | {"content": content, "last_modified": when}]})
+    button._handle_custom_msg({"name": name}, [memoryview(content)])
 
 
 def test_an_upload_replaces_nothing_and_its_name_stays_text(folder):

@@ -25,6 +25,10 @@ class _Prepared(NamedTuple):
     pointer: Pointer
 
 
+def _key(values: Values, density: int) -> tuple[Any, ...]:
+    return *values.values(), density
+
+
 class Explorer(widgets.VBox):
     """An interactive picture.
 
@@ -178,7 +182,7 @@ class Explorer(widgets.VBox):
     def _prepared(self, values: Values, density: int = 1) -> _Prepared:
         # A cell that ends meanwhile replaces these, and this frame must not join the new ones.
         epoch, frames, painter = self.viewer.epoch, self._frames, self._painter
-        key = (*values.values(), density)
+        key = _key(values, density)
         if key not in frames:
             picture, sentence, pointer = painter.paint(values, density)
             message = {
@@ -205,7 +209,7 @@ class Explorer(widgets.VBox):
             try:
                 self._set(*self._settled(self.values, keep_at_end=True))
                 message, self._pointer = self._prepared(self.values)
-                self._sent.add((*self.values.values(), 1))
+                self._sent.add(_key(self.values, 1))
                 self.error = None
             except caught as error:
                 self.error, self._pointer = blame(error), Pointer()
@@ -236,7 +240,7 @@ class Explorer(widgets.VBox):
             with drawing():
                 try:
                     state, _ = self._settled(state, keep_at_end=True)
-                    key = (*state.values(), density)
+                    key = _key(state, density)
                     if key in self._sent:
                         continue
                     self._sent.add(key)

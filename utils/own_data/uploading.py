@@ -3,37 +3,45 @@
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+import anywidget
 import ipywidgets as widgets
+import traitlets
 from IPython.display import display
 
 from utils.data.tables import TableError
 from utils.own_data.reports import escaped
 from utils.own_data.saving import new_file
 
-_ADVICE = (
-    "For files under 10 MB: a larger one cannot get through. "
-    "Drag that into the file browser on the left instead."
-)
+_MEGABYTES = 10  # Jupyter's server drops the connection that brings a larger message
+_INSTEAD = "Drag a larger one into the file browser on the left."
+
+
+class _Chooser(anywidget.AnyWidget):
+    """ipywidgets' own button would send a file of any size."""
+
+    _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+
+    limit = traitlets.Int(_MEGABYTES * 10**6).tag(sync=True)
 
 
 def upload_button() -> widgets.Widget:
-    button, status = widgets.FileUpload(description="Upload"), widgets.HTML(_ADVICE)
+    button, status = _Chooser(), widgets.HTML(f"For files under {_MEGABYTES} MB. {_INSTEAD}")
 
-    def receive(change: Any) -> None:
-        files = change.new
-        # Colab's ipywidgets 7 gives a dictionary by name, and version 8 a tuple.
-        named = files.items() if isinstance(files, dict) else [(f["name"], f) for f in files]
-        for name, sent in named:
-            try:
-                # This kind of path splits at both kinds of slash.
-                with new_file(Path(PureWindowsPath(name).name)) as file:
-                    file.write(sent["content"])
-                line = escaped(f"FILE = {str(file.name)!r}")
-                status.value = f"Uploaded. In the next cell, write <code>{line}</code> and run it."
-            except TableError as error:
-                status.value = escaped(error)
+    def receive(_: object, message: dict[str, Any], contents: list[bytes]) -> None:
+        name = PureWindowsPath(message["name"]).name  # it splits at both kinds of slash
+        if not contents:
+            refusal = f"{name!r} was not uploaded: the button takes files under {_MEGABYTES} MB."
+            status.value = f"{escaped(refusal)} {_INSTEAD}"
+            return
+        try:
+            with new_file(Path(name)) as file:
+                file.write(contents[0])
+            line = escaped(f"FILE = {str(file.name)!r}")
+            status.value = f"Uploaded. In the next cell, write <code>{line}</code> and run it."
+        except TableError as error:
+            status.value = escaped(error)
 
-    button.observe(receive, "value")
+    button.on_msg(receive)
     return widgets.VBox([button, status])
 
 

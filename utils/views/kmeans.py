@@ -33,7 +33,7 @@ Start = Callable[[np.ndarray, int, np.random.Generator], np.ndarray]
 
 # A run within this share of the lowest J found counts as having found the best answer.
 CLOSE_TO_BEST = 0.01
-_ON_TOP: dict[str, Any] = {"weight": "bold", "zorder": 4, "clip_on": True}
+_ON_TOP: dict[str, Any] = {"weight": "bold", "zorder": 4, "size": 10}
 _TIGHT_LEGEND = {"frameon": False, "handletextpad": 0, "columnspacing": 0.5, "borderaxespad": 0}
 
 
@@ -41,9 +41,11 @@ def centroid_marks(ax: Axes, centroids: np.ndarray) -> None:
     """Each centroid as a numbered disc in its cluster's colour."""
     for cluster, centroid in enumerate(centroids):
         ring = {"markeredgecolor": colour(cluster), "markeredgewidth": 3}
-        dots(ax, centroid, 17, color="white", zorder=4, **ring)
         x, y = centroid
-        ax.text(x, y, str(cluster), ha="center", va="center_baseline", size=10, **_ON_TOP)
+        # One at the panel's edge is shown whole, and one beyond it stays out of the other panels.
+        clipped = not ax.viewLim.expanded(1.001, 1.001).contains(x, y)
+        dots(ax, centroid, 17, color="white", zorder=4, clip_on=clipped, **ring)
+        ax.text(x, y, str(cluster), ha="center", va="center_baseline", clip_on=clipped, **_ON_TOP)
 
 
 def _spokes(ax: Axes, points: np.ndarray, ends: np.ndarray, width: float = 0.8) -> None:
@@ -189,7 +191,12 @@ def _half_step_sentence(history: History, js: list[float]) -> str:
     if len(history) == 1:
         return f"Assign: each home joins its nearest centroid. J = {js[0]:.3f}."
     (old_labels, old_centroids), (labels, centroids) = history[-2:]
-    change = f"J goes from {js[-2]:.3f} to {js[-1]:.3f}."
+    before, after = (f"{j:.3f}" for j in js[-2:])
+    change = (
+        f"J goes from {before} to {after}."
+        if before != after
+        else f"J is still {after}, when rounded."
+    )
     if len(history) % 2 == 0:
         longest = np.linalg.norm(centroids - old_centroids, axis=1).max()
         return f"Update: the centroids move, by up to {longest:.2f} km. {change}"
