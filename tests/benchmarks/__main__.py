@@ -26,6 +26,7 @@ AT_LEAST = {
     "other step": (10, 6),
     "other jump": (4, 3),
     "background": (4, 3),
+    "refit": (2, 2),
     "site": (20, 20),
 }
 AT_MOST = {"p95": 2, "delayed": 1.5, "first explorer": 2, "run all": 12, "peak MB": 500}

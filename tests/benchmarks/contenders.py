@@ -6,7 +6,7 @@ import ipywidgets
 import matplotlib.pyplot as plt
 from matplotlib_inline.config import InlineBackend
 
-from utils.explorer import Explorer, Pointer, Positions, Scene, slider
+from utils.explorer import Explorer, Pointer, Positions, Scene, cells, slider
 from utils.explorer.controls import stops
 from utils.explorer.frames import Painter, named_by
 
@@ -52,6 +52,25 @@ def fitted_states(explorer, name, places):
     return states
 
 
+def forget_models(explorer, state):
+    """Keep only the remembered models that `state` needs."""
+    for cached in cells._caches:
+        cached.cache_clear()
+    Painter(explorer.view, explorer.size).paint(explorer.settled(**state)[0])
+
+
+def refits(explorer, states):
+    """Whether the first move of a walk needs a model that its start did not."""
+
+    def fits():
+        return sum(cached.cache_info().misses for cached in cells._caches)
+
+    forget_models(explorer, states[0])
+    before = fits()
+    explorer.sentence(**states[1])
+    return fits() > before
+
+
 def dragged_states(explorer, count):
     """New places for the first handle, so that whatever depends on it is computed afresh."""
     handle = explorer.viewer.frame["handles"][0]
@@ -74,6 +93,7 @@ def with_interact(explorer, states):
         plt.show()
         print(sentence)
 
+    stand.states = states
     stand.children = [ipywidgets.interactive(redraw, move=ipywidgets.IntSlider(0))]
 
 

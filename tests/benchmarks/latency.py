@@ -83,12 +83,12 @@ class Trial:
         cell.evaluate("cell => cell.scrollIntoView({block: 'end'})")
         return cell
 
-    def interact(self, states):
+    def interact(self, states, moves=JUMPS, before_each=lambda: None):
         self.call("with_interact", states)
         cell = self.on_the_stand()
         cell.locator("img").wait_for()
         self._notebook.wait_until_idle()
-        return median(milliseconds(cell, keys(cell, "slider", range(JUMPS + 1))))
+        return median(milliseconds(cell, keys(cell, "slider", range(moves + 1)), before_each))
 
     def fitted(self, control, moves):
         places = walk(control["start"], control["count"], moves)
@@ -118,6 +118,24 @@ class Trial:
         presses = self.presses(explorer, control, count)
         drop = lambda: self.call("drop_frames", control["new figure"])  # noqa: E731
         return median(milliseconds(explorer.root, presses, drop))
+
+    def refit(self, control):
+        """The ratio for a jump that fits a model on both sides, or None if it fits none."""
+        explorer, states = self.restarted(preparing=False), self.fitted(control, OTHER_JUMPS)
+        if self._notebook.evaluate(self._code("refits", states)) == "False":
+            return None
+
+        def forget():
+            self.call("forget_models", f"{self.name}.values")
+            self.call("drop_frames")
+
+        self._notebook.evaluate(f"{self.name}.sentence()")  # back to the opening scene
+        presses = self.presses(explorer, control, OTHER_JUMPS)
+        ours = median(milliseconds(explorer.root, presses, forget))
+        self.restarted(preparing=False)
+        left = (f"{BENCH}.stand.states[{move}]" for move in range(OTHER_JUMPS))
+        theirs = self.interact(states, OTHER_JUMPS, lambda: self.call("forget_models", next(left)))
+        return theirs / ours
 
     def drag(self):
         """The ratio for a dragged point, whose models are refitted on both sides."""
@@ -149,6 +167,8 @@ def measure(trial, controls, proxy):
             times[jump] = trial.jump(control, OTHER_JUMPS)
             for column, ms in times.items():
                 row[column] = min(baseline / ms, row.get(column, inf))
+        if ratios := list(filter(None, map(trial.refit, stepped))):
+            row["refit"] = min(ratios)
     if any(control["kind"] == "Positions" for control in controls):
         row["drag"] = trial.drag()
     return row
