@@ -86,7 +86,10 @@ class Stage:
             sentence = self._draw(**named_by(self._draw, {**values, "pointer": pointer}))
             filled = self._set.filled()
             if self._set.altered() != filled:
-                raise RuntimeError("draw changed a limit or a title that is part of the background")
+                raise RuntimeError(
+                    "draw changed limits, ticks or words that are part of the background. "
+                    "Set them in the view or in a scene."
+                )
             _paint(self._set.added() + filled, renderer)
         finally:
             self._set.restore()  # so that a frame never depends on the frames before it

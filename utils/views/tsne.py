@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 from utils.explorer import Draw, Explorer, Pointer, Scene, choice, remember, slider
 from utils.views.maps import RING, Curve, Measure, Nearest, fitted, key, map_panel
-from utils.views.style import GREY, INK, dots, frame_points, groups, plural, segments
+from utils.views.style import GREY, INK, dots, frame_points, groups, plural, segments, stairs
 
 _STEPS_A_FRAME = 10
 
@@ -45,7 +45,7 @@ def one_bell(
             segments(ax, here, others[likely], color=GREY, lw=0.7)
             ax.plot(*(points[point] + width * circle).T, color=INK, lw=1.3, ls="--")
             dots(ax, points[point], 5, color=INK)
-            bars.stairs(100 * chance[order][:ranks], np.arange(ranks + 1) + 0.5, fill=True, fc=GREY)
+            stairs(bars, 100 * chance[order][:ranks], np.arange(ranks + 1) + 0.5, fc=GREY)
             pointer.click(ax, points, lambda index: {"point": index})
             return (
                 f"For perplexity {perplexity}, this point needs a bell of width {width:.2f} (the "
