@@ -88,8 +88,9 @@ def _boxed(
     sheet.add_artist(Rectangle((box.x0, box.y0), box.width, box.height, fill=False, ec=GREY))
     sheet.text(box.x0, box.y1 + 0.08, title, size=plt.rcParams["axes.titlesize"])
     low, high = points.min(axis=0), points.max(axis=0)
-    scale = (box.size / (high - low)).min() / 1.08
-    return lambda moved: box.p0 + box.size / 2 + scale * (moved - (low + high) / 2)
+    size = np.array([box.width, box.height])
+    scale = (size / (high - low)).min() / 1.08
+    return lambda moved: box.p0 + size / 2 + scale * (moved - (low + high) / 2)
 
 
 def against_names(table: pd.DataFrame, names: pd.Series, found: dict[str, np.ndarray]) -> None:
