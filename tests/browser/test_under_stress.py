@@ -109,6 +109,23 @@ def test_a_fast_drag_of_a_slider_and_of_a_point(notebook):
     assert not re.search("step 50|x 50", trial.sentence.text_content())
 
 
+@pytest.mark.parametrize("by", ["mouse", "keyboard"])
+def test_the_end_of_a_drag_does_not_undo_what_follows_it(notebook, by):
+    trial = notebook.explorer(TRIAL)
+    with notebook.kernel_paused():  # so that the browser holds back all moves but the first
+        if by == "mouse":
+            trial.drag(trial.handles.first, 0.2, 0.5)
+        else:
+            for _ in range(5):
+                trial.handles.first.press("ArrowLeft")
+        trial.button("Back again").click()
+        trial.slider("Level").press("ArrowRight")
+    expect(trial.sentence).to_contain_text("level 2 ")
+    notebook.page.wait_for_timeout(500)
+    assert notebook.evaluate("trial.values['spot']") == "((50.0, 50.0),)"
+    expect(trial.sentence).to_contain_text("level 2 length 100 x 50")
+
+
 def test_two_controls_at_once_while_one_changes_the_others_range(notebook):
     trial = notebook.explorer(TRIAL)
     trial.root.evaluate(WATCH)

@@ -1,6 +1,7 @@
 """The small widgets that run in the browser."""
 
 from pathlib import Path
+from typing import Any
 
 import anywidget
 import ipywidgets
@@ -33,6 +34,11 @@ class Viewer(ipywidgets.Box):
     # From the browser. These are traits because, unlike messages, they never queue on a fast drag.
     wish = traitlets.Dict().tag(sync=True, echo_update=False)
     pointer = traitlets.Dict().tag(sync=True, echo_update=False)
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        # A gesture's end also comes as a message. Whichever copy is second changes nothing.
+        self.on_msg(lambda viewer, state, _: viewer.set_state(state))
 
 
 class _Scripted(anywidget.AnyWidget):

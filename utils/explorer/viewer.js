@@ -24,6 +24,8 @@ function watchPointer(model, stage) {
     model.set("pointer", { x, y, handle, count: count++ });
     model.save_changes();
   };
+  // While Python is busy the trait is held back, and a later click on a control would overtake it.
+  const sendNow = () => model.send({ pointer: model.get("pointer") });
   const fractions = (event) => {
     const box = stage.getBoundingClientRect();
     return [(event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height];
@@ -52,7 +54,9 @@ function watchPointer(model, stage) {
       if (handle.hasPointerCapture(event.pointerId)) hold(index, ...fractions(event));
     };
     handle.onlostpointercapture = handle.onblur = () => {
-      if (held?.index === index) held = undefined;
+      if (held?.index !== index) return;
+      held = undefined;
+      sendNow();
       place();
     };
     handle.onkeydown = (event) => {
@@ -67,7 +71,9 @@ function watchPointer(model, stage) {
   }
 
   stage.onclick = (event) => {
-    if (!handles.includes(event.target) && inClickable(fractions(event))) send(...fractions(event), null);
+    if (handles.includes(event.target) || !inClickable(fractions(event))) return;
+    send(...fractions(event), null);
+    sendNow();
   };
   stage.onpointermove = (event) => (stage.style.cursor = inClickable(fractions(event)) ? "crosshair" : "");
   return (shown) => {
