@@ -7,6 +7,7 @@ import re
 import warnings
 
 import numpy as np
+from matplotlib.axis import Axis
 from PIL import Image
 
 from utils.explorer import Positions
@@ -70,6 +71,12 @@ def through_each_range(explorer):
     assert np.array_equal(pixels(explorer.snapshot()), pixels(first_picture))
 
 
+def tick_boxes(axis, renderer):
+    low, high = sorted(axis.get_view_interval())
+    ticks = zip(axis.get_ticklocs(), axis.get_ticklabels(), strict=False)
+    return [text.get_window_extent(renderer) for place, text in ticks if low <= place <= high]
+
+
 def scenes_fit_their_layout(explorer):
     """A scene's labels get no layout of their own: they must stay in the picture, and apart."""
     for name in explorer.background_controls:
@@ -88,6 +95,9 @@ def scenes_fit_their_layout(explorer):
                     assert figure.bbox.padded(1).count_contains(box.corners()) == 4, where
                     others = [ax.bbox.padded(-1) for ax in panels if ax is not part.axes]
                     assert not any(map(box.overlaps, others)), where
+                    if isinstance(part, Axis) and part.get_label_text().strip():
+                        label = part.label.get_window_extent(renderer)
+                        assert not any(map(label.overlaps, tick_boxes(part, renderer))), where
 
 
 def to_combined_extremes(explorer):

@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
@@ -74,6 +75,7 @@ class Stage:
         for ax in figure.axes:
             position = ax.get_position()
             ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim(), aspect="auto", position=position)
+            _pin_labels(ax)
         self._bare = Arrangement(figure)
         self._bare_pictures: dict[tuple[Any, ...], Any] = {}
         self._scene_values: Values | None = None
@@ -130,6 +132,14 @@ class Stage:
 
     def _copy(self, renderer: RendererAgg) -> Any:
         return renderer.copy_from_bbox(self._figure.bbox.padded(1))
+
+
+def _pin_labels(ax: Axes) -> None:
+    """Or they would shift between scenes, and placing them takes a third of an axis's drawing."""
+    ax.get_tightbbox(bbox_extra_artists=[])  # places them
+    for axis in (ax.xaxis, ax.yaxis):
+        to_panel = axis.label.get_transform() - ax.transAxes
+        axis.set_label_coords(*to_panel.transform(axis.label.get_position()))
 
 
 def _paint(artists: list[Artist], renderer: RendererAgg) -> None:
