@@ -253,10 +253,9 @@ def trial(
         points, labels = readings(kind, 25, 1)
         for ax in maps:
             _classes(ax, points, labels, "anomaly", 2.3)
-        every = {count: results(kind, count) for count in _IN_TRAINING}
 
         def draw(in_training: int) -> str:
-            outlines, precisions = every[in_training]
+            outlines, precisions = results(kind, in_training)
             for ax, outline in zip(maps, outlines, strict=True):
                 _shade(ax, outline)
             starts, ends = np.column_stack([0 * rows, rows]), np.column_stack([precisions, rows])

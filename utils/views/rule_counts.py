@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import PercentFormatter
@@ -22,7 +21,6 @@ Measure = Callable[[Baskets, Itemset, str], float]
 
 _WITH, _WITHOUT, _EMPTY = tint(ORANGE, 0.9), tint(BLUE, 0.45), tint(INK, 0.06)
 _SHARES = [0, 0.5, 1]
-_LEFT = "left: with {}"
 
 
 def rule_name(antecedent: Sequence[str], consequent: str) -> str:
@@ -69,13 +67,13 @@ def _columns(ax: Axes, counts: np.ndarray) -> None:
     ax.plot([0, 1], [counts[0].sum() / totals.sum()] * 2, color=INK, ls="--", lw=1.5)
 
 
-def _legend(figure: Figure, antecedent: str, rows: str) -> Legend:
+def _legend(figure: Figure, rows: str) -> None:
     marks = [
-        Patch(facecolor=_WITH, edgecolor=INK, label=_LEFT.format(antecedent)),
+        Patch(facecolor=_WITH, edgecolor=INK, label="left: with the antecedent"),
         Patch(facecolor=_WITHOUT, edgecolor=INK, label="right: without"),
         Line2D([], [], color=INK, ls="--", lw=1.5, label=f"all {rows} together"),
     ]
-    return figure.legend(handles=marks, loc="outside lower center", ncols=3, frameon=False)
+    figure.legend(handles=marks, loc="outside lower center", ncols=3, frameon=False)
 
 
 def one_rule(
@@ -97,15 +95,15 @@ def one_rule(
         table.spines[:].set_visible(False)
         _frame_columns(ax, "baskets")
         ax.set_ylabel(" ")
-        return Scene(scene, table, ax, _legend(figure, longest, "baskets"))
+        _legend(figure, "baskets")
+        return Scene(scene, table, ax)
 
-    def scene(table: Axes, ax: Axes, legend: Legend, pair: str, turned: bool) -> Draw:
+    def scene(table: Axes, ax: Axes, pair: str, turned: bool) -> Draw:
         first, second = named[pair][::-1] if turned else named[pair]
         table.set_xticks([0, 1], [first, f"no {first}"])
         table.set_yticks([0, 1], [second, f"no {second}"])
         table.set_title(f"Baskets, for {rule_name([first], second)}")
         ax.set_ylabel(f"height: share with {second}")
-        legend.get_texts()[0].set_text(_LEFT.format(first))
 
         def draw(counted: int) -> str:
             seen = baskets[:counted]
@@ -148,7 +146,7 @@ def within_groups(
         for ax in axes:
             _frame_columns(ax, rows)
         axes[0].set_ylabel("height: share with the consequent")
-        _legend(figure, "the antecedent", rows)
+        _legend(figure, rows)
 
         def draw(rule: str) -> str:
             parts = []

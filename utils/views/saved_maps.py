@@ -198,15 +198,16 @@ def starts(rank_correlation: Measure) -> Explorer:
         return fitted(spots), rank_correlation(_with_pca(data)[0].copy(), spots)
 
     def view(figure: Figure) -> Scene:
-        figure.supxlabel(" ", size=18)  # room for the key
-        return Scene(scene, figure, *_truth_and_maps(figure))
+        key(figure, np.arange(10), loc="outside lower center", ncols=10)
+        return Scene(scene, *_truth_and_maps(figure))
 
-    def scene(figure: Figure, truth: Axes, axes: list[Axes], data: str) -> Draw:
+    def scene(truth: Axes, axes: list[Axes], data: str) -> Draw:
         points, labels, flat = _with_pca(data)
-        truth.set_title("The truth" if data == "circle" else "PCA")
-        groups(truth, fitted(points if data == "circle" else flat), labels, size=3.2)
-        names = labels if data == "digits" else np.char.add("arc ", (labels + 1).astype(str))
-        key(figure, names, loc="lower center", ncols=10)
+        if data == "circle":  # as many arcs as digits, so that one key serves both
+            turns = np.arctan2(points[:, 1], points[:, 0]) / (2 * np.pi)
+            labels, flat = np.floor(10 * turns).astype(int) % 10, points
+        truth.set_title("The truth, in ten arcs" if data == "circle" else "The digits, by PCA")
+        groups(truth, fitted(flat), labels, size=3.2)
 
         def draw(start: str, seed: int) -> str:
             results = [judged(data, method, start, seed) for method in saved.DEFAULTS]
