@@ -51,15 +51,122 @@ from utils.views.style import use_style
 use_style()
 
 # %% [markdown]
-# ## 1. The five candidates
+# ## 1. The ROC curve, point by point
 #
-# Rutalia, our fictional courier, wants to warn a customer when a parcel is likely to be late. Of its
-# 2,000 simulated deliveries, 400 are the test set, which we have never looked at. We shall make every
-# choice on the other 1,600, and open the 400 at the very end.
+# Rutalia, our fictional courier, wants to warn a customer when a parcel is likely to be late. Five models
+# are competing for the job, and each gives every delivery a score. Before they come in, we shall build the
+# instrument that judges them, on an example small enough to check by eye.
+#
+# A warning, which lesson 09 called a flag, goes out when the score is at least a threshold. You watched a
+# falling threshold trace a ROC curve: *recall*, the share of the late deliveries that get a warning, against
+# the *false positive rate*, the share of the on-time ones that do. Now we build one, for ten made-up
+# deliveries. Four were late and six on time.
+
+# %%
+ten_scores = np.array([0.9, 0.8, 0.7, 0.6, 0.5, 0.5, 0.4, 0.3, 0.2, 0.1])
+ten_late = np.array([1, 1, 0, 0, 1, 0, 0, 1, 0, 0])
+
+# %% [markdown]
+# Nothing changes while the threshold moves *between* two scores. So the only thresholds worth trying are
+# the scores themselves, and one above them all, for which we use infinity. `np.unique` sorts the different
+# scores, and `[::-1]` turns them round, to put the highest first.
+
+
+# %% tags=["scratch"]
+def roc_points(labels: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The false positive rate and the recall at each threshold, and those thresholds."""
+    cuts = np.array([np.inf, *np.unique(scores)[::-1]])
+    negatives, positives = scores[labels == 0], scores[labels == 1]
+    rates = np.array([(negatives >= cut).mean() for cut in cuts])
+    recalls = np.array([(positives >= cut).mean() for cut in cuts])
+    return rates, recalls, cuts
+
+
+# %%
+pd.DataFrame(
+    roc_points(ten_late, ten_scores), ["false positive rate", "recall", "threshold"]
+).round(2)
+
+# %% [markdown]
+# Read the columns from left to right. When the threshold passes a late delivery, recall rises by 1/4, and
+# the curve steps **up**. When it passes a punctual one, the false positive rate rises by 1/6, and the
+# curve steps **right**. At 0.5 it passes one of each together, and the step is diagonal.
+#
+# The *AUC* is the area under those steps. Cut it into upright strips, one for each step. A strip's area is
+# its width times the mean of its left and right heights. (`np.diff` gives the gaps between neighbours.)
+
+
+# %% tags=["scratch"]
+def area(x: np.ndarray, y: np.ndarray) -> float:
+    """The area under the straight lines that join the points (x, y)."""
+    return float((np.diff(x) * (y[:-1] + y[1:]) / 2).sum())
+
+
+# %% [markdown]
+# Here is a second way to judge a ranking, which seems to have nothing to do with curves. Pair each late
+# delivery with each punctual one: that makes 4 × 6 = 24 pairs. A pair is *in the right order* if the late
+# one has the higher score. Count those, and give half a mark for a tie.
+#
+# `[:, np.newaxis]` stands the late scores in a column, so the subtraction makes a table with a row for each
+# late delivery and a column for each punctual one.
+
+
+# %% tags=["scratch"]
+def pair_share(labels: np.ndarray, scores: np.ndarray) -> float:
+    """The share of (positive, negative) pairs that are in the right order. A tie counts half."""
+    leads = scores[labels == 1][:, np.newaxis] - scores[labels == 0]
+    wins, ties = (leads > 0).mean(), (leads == 0).mean()
+    return float(wins + 0.5 * ties)
+
+
+# %% [markdown] tags=["predict"]
+# **Predict.** Count by hand: how many of the 24 pairs are in the right order? The steps of the curve cut
+# its square into a grid of 24 cells. How many of them will lie under the curve?
+#
+# <details><summary>Answer</summary>
+#
+# > The late deliveries at 0.9 and 0.8 each beat all six punctual ones. The one at 0.5 beats three and
+# > ties with one, and the one at 0.3 beats two. That is 6 + 6 + 3.5 + 2 = 17.5 pairs. And 17.5 cells lie
+# > under the curve.
+#
+# </details>
+#
+# **Move.** Go back to step 0. Before each **Step**, say which way the curve will go. At the end, count the shaded cells
+# in each row, from the bottom. Then see what curve the other three sets of scores make.
+
+# %%
+from utils.views import score_quality
+
+examples = {
+    "ours": ten_scores,
+    "perfect": np.array([0.9, 0.8, 0.5, 0.4, 0.7, 0.3, 0.2, 0.6, 0.1, 0.0]),
+    "backwards": (1 - ten_scores).round(1),
+    "all equal": np.zeros(10),
+}
+walk = score_quality.roc_walk(ten_late, examples, roc_points, area, pair_share)
+walk
+
+# %% [markdown]
+# **What you saw.** The rows hold 6, 6, 3.5 and 2 shaded cells, the very numbers that you counted. That is
+# no coincidence. Each row of the grid belongs to one late delivery, the step up that crosses it. Each column
+# belongs to one punctual delivery. So **each cell is a pair**, and it lies under the curve exactly when the
+# step up came before the step right: when the late delivery had the higher score. A tie cuts its cell in half.
+#
+# So the area is a probability. Pick one late and one punctual delivery at random. Then
+#
+# $$\text{AUC} = P(\text{the late one scores higher}) + \tfrac12\,P(\text{they tie})$$
+#
+# A perfect ranking has an AUC of 1. A model that cannot tell any two deliveries apart has 0.5. Turning the
+# scores backwards gives 1 minus the AUC, so an AUC far below 0.5 usually means that you have mixed up the
+# classes.
+#
+# ## 2. The five candidates
+#
+# Now for the contest. Of Rutalia's 2,000 simulated deliveries, 400 are the test set, which we have never
+# looked at. We shall make every choice on the other 1,600, and open the 400 at the very end.
 
 # %%
 from utils.data.simulated import rutalia
-from utils.views import score_quality
 from utils.views import thresholds as show
 
 
@@ -125,15 +232,14 @@ scores = {
 pd.DataFrame(scores).assign(late=late).head().round(2)
 
 # %% [markdown]
-# ## 2. The model to beat
+# ## 3. The model to beat
 #
 # We add a sixth contestant, which took no training at all. "Always on time" gives every delivery a
 # score of 0; it is the *baseline*, or *trivial* model. Then we let each model warn when its score is at
 # least 0.5, much as `predict` would.
 #
-# A warning is what lesson 09 called a flag. A needless one is a *false alarm*, and a late parcel that gets
-# none is a *miss*. *Precision* is the share of the warnings that were needed, *recall* is the
-# share of the late parcels that got a warning, and *F1* is high only when both are. A model that never warns
+# A needless warning is a *false alarm*, and a late parcel that gets none is a *miss*. *Precision* is the share
+# of the warnings that were needed, and *F1* is high only when precision and recall both are. A model that never warns
 # has a precision of 0/0, and `zero_division=0` reports that as 0.
 
 # %% [markdown] tags=["predict"]
@@ -170,107 +276,7 @@ pd.DataFrame(at_one_half).T.round(2)
 # This table mixes up two questions. **How well does a model rank the deliveries?** And **is 0.5 a good
 # place to cut its ranking?** We shall take them one at a time, and the ranking first.
 #
-# ## 3. The ROC curve, point by point
-#
-# In lesson 09 you watched a threshold trace a ROC curve: recall, against the *false positive rate*, the
-# share of the on-time deliveries that get a warning. Now we build one, for ten made-up deliveries. Four
-# were late and six on time.
-
-# %%
-ten_scores = np.array([0.9, 0.8, 0.7, 0.6, 0.5, 0.5, 0.4, 0.3, 0.2, 0.1])
-ten_late = np.array([1, 1, 0, 0, 1, 0, 0, 1, 0, 0])
-
-# %% [markdown]
-# Nothing changes while the threshold moves *between* two scores. So the only thresholds worth trying are
-# the scores themselves, and one above them all, for which we use infinity. `np.unique` sorts the different
-# scores, and `[::-1]` turns them round, to put the highest first.
-
-
-# %% tags=["scratch"]
-def roc_points(labels: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, ...]:
-    """The false positive rate and the recall at each threshold, and those thresholds."""
-    cuts = np.array([np.inf, *np.unique(scores)[::-1]])
-    negatives, positives = scores[labels == 0], scores[labels == 1]
-    rates = np.array([(negatives >= cut).mean() for cut in cuts])
-    recalls = np.array([(positives >= cut).mean() for cut in cuts])
-    return rates, recalls, cuts
-
-
-# %%
-pd.DataFrame(
-    roc_points(ten_late, ten_scores), ["false positive rate", "recall", "threshold"]
-).round(2)
-
-# %% [markdown]
-# Read the columns from left to right. When the threshold passes a late delivery, recall rises by 1/4, and
-# the curve steps **up**. When it passes a punctual one, the false positive rate rises by 1/6, and the
-# curve steps **right**. At 0.5 it passes one of each together, and the step is diagonal.
-#
-# The AUC is the area under those steps. Cut it into upright strips, one for each step. A strip's area is
-# its width times the mean of its left and right heights. (`np.diff` gives the gaps between neighbours.)
-
-
-# %% tags=["scratch"]
-def area(x: np.ndarray, y: np.ndarray) -> float:
-    """The area under the straight lines that join the points (x, y)."""
-    return float((np.diff(x) * (y[:-1] + y[1:]) / 2).sum())
-
-
-# %% [markdown]
-# Here is a second way to judge a ranking, which seems to have nothing to do with curves. Pair each late
-# delivery with each punctual one: that makes 4 × 6 = 24 pairs. A pair is *in the right order* if the late
-# one has the higher score. Count those, and give half a mark for a tie.
-#
-# `[:, np.newaxis]` stands the late scores in a column, so the subtraction makes a table with a row for each
-# late delivery and a column for each punctual one.
-
-
-# %% tags=["scratch"]
-def pair_share(labels: np.ndarray, scores: np.ndarray) -> float:
-    """The share of (positive, negative) pairs that are in the right order. A tie counts half."""
-    leads = scores[labels == 1][:, np.newaxis] - scores[labels == 0]
-    wins, ties = (leads > 0).mean(), (leads == 0).mean()
-    return float(wins + 0.5 * ties)
-
-
-# %% [markdown] tags=["predict"]
-# **Predict.** Count by hand: how many of the 24 pairs are in the right order? The steps of the curve cut
-# its square into a grid of 24 cells. How many of them will lie under the curve?
-#
-# <details><summary>Answer</summary>
-#
-# > The late deliveries at 0.9 and 0.8 each beat all six punctual ones. The one at 0.5 beats three and
-# > ties with one, and the one at 0.3 beats two. That is 6 + 6 + 3.5 + 2 = 17.5 pairs. And 17.5 cells lie
-# > under the curve.
-#
-# </details>
-#
-# **Move.** Go back to step 0. Before each **Step**, say which way the curve will go. At the end, count the shaded cells
-# in each row, from the bottom. Then see what curve the other three sets of scores make.
-
-# %%
-examples = {
-    "ours": ten_scores,
-    "perfect": np.array([0.9, 0.8, 0.5, 0.4, 0.7, 0.3, 0.2, 0.6, 0.1, 0.0]),
-    "backwards": (1 - ten_scores).round(1),
-    "all equal": np.zeros(10),
-}
-walk = score_quality.roc_walk(ten_late, examples, roc_points, area, pair_share)
-walk
-
-# %% [markdown]
-# **What you saw.** The rows hold 6, 6, 3.5 and 2 shaded cells, the very numbers that you counted. That is
-# no coincidence. Each row of the grid belongs to one late delivery, the step up that crosses it. Each column
-# belongs to one punctual delivery. So **each cell is a pair**, and it lies under the curve exactly when the
-# step up came before the step right: when the late delivery had the higher score. A tie cuts its cell in half.
-#
-# So the area is a probability. Pick one late and one punctual delivery at random. Then
-#
-# $$\text{AUC} = P(\text{the late one scores higher}) + \tfrac12\,P(\text{they tie})$$
-#
-# A perfect ranking has an AUC of 1. A model that cannot tell any two deliveries apart has 0.5. Turning the
-# scores backwards gives 1 minus the AUC, so an AUC far below 0.5 usually means that you have mixed up the
-# classes. Here are both of our methods, and the library's, on all 1,600 deliveries:
+# Here is each contestant's AUC on all 1,600 deliveries, by both of our methods and by the library's:
 
 # %%
 three_ways = {
@@ -287,7 +293,7 @@ pd.DataFrame(three_ways).T.round(3)
 # "Always on time" is exposed at last. And the forest, worst by F1, ranks second best.
 #
 # **Break it.** Is the half mark a mere nicety? In `pair_share`, change `0.5 * ties` to `ties`, so that a
-# tie counts as a win. Run that cell and the table above. By pairs, "always on time" is now perfect. Put
+# tie counts as a win. Run that cell, in section 1, and the table above. By pairs, "always on time" is now perfect. Put
 # the `0.5 *` back, and run both cells again.
 #
 # ## 4. One threshold, four views
@@ -735,7 +741,7 @@ check("16.3", three_thresholds)
 # <details><summary>Hint</summary>
 #
 # > For each threshold, count the catches: warned *and* late. Divide once by the number warned, and once by the number late. Or use
-# > `metrics`, as in section 2.
+# > `metrics`, as in section 3.
 #
 # </details>
 # <details><summary>Solution</summary>
