@@ -309,7 +309,7 @@ def with_prototypes(points: np.ndarray, blocks: list[slice], start: np.ndarray) 
 # %% [markdown]
 # Now one function can serve for all three methods. It runs k-means. If there are categories, it then runs our loop, from the
 # k-means answer and from three k-means++ starts, and keeps the run with the lowest inertia. The centres are found on the sample, and
-# every row joins the nearest.
+# every row joins the nearest. The explorer below runs `find_centres` at each $K$, and `clusters_of` at the one that you adopt.
 
 # %% tags=["scratch"]
 from sklearn.cluster import KMeans, kmeans_plusplus
@@ -326,13 +326,17 @@ def find_centres(points: np.ndarray, blocks: list[slice], k: int) -> np.ndarray:
     return centres[np.argsort(-sizes, kind="stable")]
 
 
+def blocks_of(sample: pd.DataFrame, plan: dict) -> list[slice]:
+    """Where each category feature's one-hot columns lie."""
+    widths = tidy(sample, plan)[plan["categories"]].nunique().clip(upper=plan["most categories"])
+    edges = np.cumsum([len(number_names(plan)), *widths])
+    return [slice(start, end) for start, end in zip(edges, edges[1:], strict=False)]
+
+
 def clusters_of(table: pd.DataFrame, plan: dict, k: int) -> tuple[np.ndarray, np.ndarray]:
     """The cluster of every row, and the centres."""
     preparer, sample = prepare(table, plan)
-    widths = tidy(sample, plan)[plan["categories"]].nunique().clip(upper=plan["most categories"])
-    edges = np.cumsum([len(number_names(plan)), *widths])
-    blocks = [slice(start, end) for start, end in zip(edges, edges[1:], strict=False)]
-    centres = find_centres(preparer.transform(sample), blocks, k)
+    centres = find_centres(preparer.transform(sample), blocks_of(sample, plan), k)
     labels = for_every_row(table, lambda rows: cdist(preparer.transform(rows), centres).argmin(1))
     return labels, centres
 
@@ -355,7 +359,7 @@ def clusters_of(table: pd.DataFrame, plan: dict, k: int) -> tuple[np.ndarray, np
 # %%
 K = 3 if FILE == EXAMPLE else None  # None takes the highest mean silhouette
 
-choosing_k = study.cluster(clusters_of, k=K)
+choosing_k = study.cluster(find_centres, blocks_of, clusters_of, k=K)
 choosing_k
 
 # %% [markdown]

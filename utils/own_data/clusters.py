@@ -27,7 +27,11 @@ class Clusters(NamedTuple):
 
 
 def cluster(
-    prepared: Prepared, clusters_of: Callable[..., Any], k: int | None
+    prepared: Prepared,
+    find_centres: Callable[..., np.ndarray],
+    blocks_of: Callable[..., list[slice]],
+    clusters_of: Callable[..., Any],
+    k: int | None,
 ) -> tuple[Clusters, list[Part], Explorer]:
     distinct = len(np.unique(prepared.points, axis=0))
     if k is not None:
@@ -42,10 +46,11 @@ def cluster(
             raise TableError(f"K is {k}, and the pictures can show {MOST_K} clusters at most.")
     points = prepared.points[prepared.drawn]
     most_k = min(max(_TRIED_UP_TO, int(k or 0)), len(np.unique(points, axis=0)), len(points) - 1)
+    blocks = blocks_of(prepared.sample, prepared.plan)
     fits, means = {}, {}
     for count in range(1, most_k + 1):
         prepared.progress(f"Trying K = {count} of {most_k}", last=count == most_k)
-        centres = clusters_of(prepared.sample, prepared.plan, count)[1]
+        centres = find_centres(prepared.points.copy(), blocks, count)
         distances = cdist(points, centres, "sqeuclidean")
         labels = distances.argmin(axis=1)
         fits[count] = SimpleNamespace(labels_=labels, inertia_=distances.min(axis=1).sum())

@@ -92,9 +92,16 @@ class Study:
             step.show_figure()
         step.finish(prepared)
 
-    def cluster(self, clusters_of: Function, k: int | None = None) -> Explorer:
+    def cluster(
+        self,
+        find_centres: Function,
+        blocks_of: Function,
+        clusters_of: Function,
+        k: int | None = None,
+    ) -> Explorer:
         step = self._steps.begin("cluster", ["prepare"], clusters_of)
-        found, parts, explorer = clusters.cluster(self._steps["prepare"], clusters_of, k)
+        prepared = self._steps["prepare"]
+        found, parts, explorer = clusters.cluster(prepared, find_centres, blocks_of, clusters_of, k)
         step.say(*parts)
         step.finish(found)
         return step.guarded(explorer)
