@@ -82,7 +82,7 @@ def until(notebook, holds):
 def assert_all_agree(notebook, trial):
     """The picture, the sentence, the controls on screen and the kernel's values."""
     trial.settle()
-    notebook.wait_until_idle()
+    until(notebook, lambda: notebook.evaluate("_ahead._task.done()") == "True")  # all is drawn
     trial.settle()
     step, level, length = trial.root.locator(".widget-readout").all_text_contents()
     expect(trial.sentence).to_contain_text(f"step {step} level {level} length {length} x")
