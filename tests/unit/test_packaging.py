@@ -147,6 +147,18 @@ def test_the_set_up_cell_names_a_utils_that_hides_ours(wheel, tmp_path):
     assert "__init__.py is not the course's `utils`" in run(*set_up, cwd=tmp_path, code=1)
 
 
+@pytest.mark.parametrize(("chosen", "threads"), [(None, 1), ("2", 2)])
+def test_the_set_up_cell_gives_a_kernel_one_thread_unless_told(monkeypatch, chosen, threads):
+    monkeypatch.delenv("OMP_NUM_THREADS")
+    if chosen:
+        monkeypatch.setenv("OMP_NUM_THREADS", chosen)
+    code = """import mlsteps
+mlsteps.set_up()
+import sklearn.cluster, threadpoolctl
+print(max(pool["num_threads"] for pool in threadpoolctl.threadpool_info()))"""
+    assert int(run(sys.executable, "-c", code)) == threads
+
+
 def test_an_editable_install(checkout, foreign_utils, tmp_path):
     environment = Environment(tmp_path).install("--editable", checkout)
     assert not (checkout / "utils/bundled").exists()

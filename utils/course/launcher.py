@@ -3,6 +3,7 @@
 It lives outside `utils` once installed, so that it can still speak when another `utils` hides ours.
 """
 
+import os
 import sys
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
@@ -11,6 +12,8 @@ from pathlib import Path
 
 def set_up() -> None:
     """What a lesson's set-up cell does before it imports from `utils`."""
+    # On tables this small, threads mostly wait for each other, and keep the browser off its core.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     spec = find_spec("utils")
     folders = spec and spec.submodule_search_locations or []
     if spec and not any(Path(folder, "course", "cli.py").is_file() for folder in folders):
