@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.15
+  - python>=3.13,<3.15 # clevercsv has no build for 3.15
   - anywidget>=0.9.21
   - charset-normalizer>=3.4.9
   - imbalanced-learn>=0.14
@@ -14,6 +14,7 @@ dependencies:
   - markdown-it-py>=3
   - matplotlib-base>=3.10 # matplotlib without Qt
   - mlxtend>=0.23.4
+  - numba>=0.61.2
   - numpy>=2.1
   - openpyxl>=3.1.5
   - packaging>=24

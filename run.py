@@ -13,8 +13,8 @@ import sys
 from pathlib import Path
 
 # Keep this file to syntax that old versions of Python 3 parse, or they never get this far.
-if sys.version_info < (3, 11):  # noqa: UP036
-    sys.exit("The course needs Python 3.11 or newer. This is Python " + sys.version.split()[0])
+if sys.version_info < (3, 13):  # noqa: UP036
+    sys.exit("The course needs Python 3.13 or newer. This is Python " + sys.version.split()[0])
 
 import tomllib
 
@@ -68,6 +68,9 @@ def main(arguments: "list[str]") -> int:
     except (OSError, subprocess.CalledProcessError) as error:
         print("The install failed:", error, file=sys.stderr)
         print("Fix the cause shown above, then run the same command again.", file=sys.stderr)
+        tested = (ROOT / ".python-version").read_text(encoding="utf-8").strip()
+        if not sys.version.startswith(tested + "."):
+            print(f"Or run it with Python {tested}, which needs no C compiler.", file=sys.stderr)
         return getattr(error, "returncode", 1)
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)

@@ -23,7 +23,10 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version: "3.13" # Colab's, for .ci/colab. The next one becomes the default
+      - uses: actions/setup-python@v7
+        with:
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: |
             constraints.txt

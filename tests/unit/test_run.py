@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 RUN = Path(__file__).resolve().parents[2] / "run.py"
+THIS_PYTHON = sysconfig.get_python_version()
 posix_only = pytest.mark.skipif(os.name == "nt", reason="sends a signal to a process group")
 
 PYPROJECT = """
@@ -138,12 +139,15 @@ def test_a_moved_checkout_reinstalls_and_ctrl_c_leaves_no_stamp(installed, tmp_p
     assert not (moved / ".venv/mlsteps-stamp").exists()
 
 
-def test_a_failed_install_is_explained(tmp_path):
+@pytest.mark.parametrize("tested", [THIS_PYTHON, "3.1"], ids=["on the tested Python", "on another"])
+def test_a_failed_install_is_explained(tmp_path, tested):
     project = make_project(tmp_path / "course")
+    (project / ".python-version").write_text(tested + "\n")
     (project / ".venv").write_text("a file in the way")
     result = run(project)
     assert result.returncode == 1
     assert "The install failed" in result.stderr
+    assert (f"with Python {tested}," in result.stderr) == (tested != THIS_PYTHON)
     assert "Traceback" not in result.stderr
 
 
@@ -168,6 +172,6 @@ def test_only_changes_that_need_it_cause_a_reinstall(tmp_path, name, addition, r
 def test_an_old_python_gets_a_plain_message(monkeypatch):
     source = RUN.read_text(encoding="utf-8")
     code = compile(ast.parse(source, feature_version=(3, 6)), str(RUN), "exec")
-    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="Python 3.11 or newer"):
-        patch.setattr(sys, "version_info", (3, 10, 13))
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="Python 3.13 or newer"):
+        patch.setattr(sys, "version_info", (3, 12, 9))
         exec(code, {})

@@ -150,7 +150,7 @@ def _is_damaged(distribution: str, path: str) -> bool:
     if installed_version(distribution) is None:
         return False
     installed = metadata.distribution(distribution)
-    # Read RECORD itself: from Python 3.12, `files` leaves out the files that are missing.
+    # Read RECORD itself: `files` leaves out the files that are missing.
     for row in (installed.read_text("RECORD") or "").splitlines():
         if row.startswith(f"{path},sha256="):
             file = Path(str(installed.locate_file(path)))

@@ -18,7 +18,7 @@ from utils.views.counts import write_counts
 from utils.views.lettering import literal
 from utils.views.style import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, stairs, tint
 
-Mark = Callable[[float, float], None]
+type Mark = Callable[[float, float], None]
 
 _STOREY = 1.35  # a histogram is 1 high, with room above it for its name
 _CHEAPEST: dict[str, Any] = {"ls": "", "marker": "D", "color": GREEN, "ms": 8}
@@ -67,7 +67,7 @@ def fill_histograms(
     ):
         counts, _ = np.histogram(values[members].clip(low, high), edges)
         # A bin with one point in it stays visible beside a bin with thousands.
-        heights = np.where(counts, np.maximum(counts / max(counts.max(), 1), 0.02), 0)
+        heights = np.where(counts, np.maximum(counts / counts.max(initial=1), 0.02), 0)
         stairs(ax, floor + heights, edges, baseline=floor, color=shade)
         ax.add_artist(Line2D([low, high], [floor, floor], color=GREY, lw=0.8))
         heading = f" {members.sum():,} {literal(name)}"

@@ -91,7 +91,8 @@ def fit_points(ax: Axes, points: np.ndarray, margin: float = 0.06) -> None:
 
 def span(values: ArrayLike, margin: float = 0.05) -> tuple[float, float]:
     """Limits round `values`, with a margin that is a share of their range."""
-    low, high = float(np.min(values)), float(np.max(values))
+    values = np.asarray(values)
+    low, high = float(values.min()), float(values.max())
     room = margin * (high - low or abs(high) or 1)
     return low - room, high + room
 
@@ -124,7 +125,7 @@ def room_for_points(ax: Axes, point_sets: Iterable[np.ndarray]) -> None:
     room_for(ax, spans)
 
 
-def plural(count: int, noun: str, nouns: str | None = None) -> str:
+def plural(count: int | np.integer, noun: str, nouns: str | None = None) -> str:
     """A count with its noun: 1 point, 2,000 points."""
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 

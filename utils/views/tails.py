@@ -16,7 +16,7 @@ def before_and_after(original: pd.DataFrame, prepared: pd.DataFrame) -> None:
     for row, table, shade in zip(axes, (original, prepared), (GREY, BLUE), strict=True):
         for ax, name in zip(row, table.columns, strict=True):
             counts, edges = np.histogram(table[name].dropna(), 30)
-            heights = np.where(counts, np.maximum(counts / max(counts.max(), 1), 0.03), 0)
+            heights = np.where(counts, np.maximum(counts / counts.max(initial=1), 0.03), 0)
             ax.stairs(heights, edges, fill=True, color=shade)
             ax.set_yticks([])
             ax.locator_params(axis="x", nbins=3)
