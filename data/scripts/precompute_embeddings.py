@@ -25,7 +25,7 @@ from utils.data import embeddings as saved
 SETS = ("digits", "sizes", "gaps", "noise", "cloud", "circle", "fashion_mnist")
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "umap-learn", "pynndescent", "numba")
 
-Run = tuple[str, int, dict[str, Any]]  # method, sample, the settings that are not the defaults
+type Run = tuple[str, int, dict[str, Any]]  # method, sample, the settings that are not the defaults
 
 
 def runs(name: str) -> Iterator[Run]:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from utils.blame import blame
 
-Checker = Callable[[Any], str]
+type Checker = Callable[[Any], str]
 
 _HEADINGS = {"right": "✓ Right.", "wrong": "✗ Not yet.", "untouched": "○ Not attempted yet."}
 _COLOURS = {"right": "#009e73", "wrong": "#d55e00", "untouched": "#999999"}

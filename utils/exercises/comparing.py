@@ -12,7 +12,7 @@ import pandas as pd
 from utils.blame import blame
 from utils.exercises.checking import Untouched, Wrong
 
-Function = Callable[..., Any]
+type Function = Callable[..., Any]
 
 _LONGEST_VALUE = 160
 

@@ -12,8 +12,8 @@ from utils.data.simulated.baskets import kind_of_rule
 from utils.exercises.checking import Wrong
 from utils.exercises.comparing import compare, compare_value, number
 
-Baskets = list[set[str]]
-Itemset = tuple[str, ...]
+type Baskets = list[set[str]]
+type Itemset = tuple[str, ...]
 
 _WANTED = [("pasta", "pesto"), ("gin", "tonic"), ("flour", "eggs")]
 _WEEKS, _GOOD_WEEKS = range(1000, 1020), 18

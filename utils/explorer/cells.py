@@ -9,14 +9,12 @@ import signal
 import time
 from collections.abc import Callable
 from functools import cache, lru_cache, wraps
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 from weakref import WeakSet
 
 from IPython.core.getipython import get_ipython
 
 from utils.explorer import drawing
-
-Result = TypeVar("Result")
 
 _QUIET_SECONDS = 0.5  # longer than the gap between two cells of Run All
 _RESULTS_KEPT = 32
@@ -34,7 +32,7 @@ _residents: dict[str, list[Resident]] = {}
 _caches: WeakSet[Any] = WeakSet()
 
 
-def remember(function: Callable[..., Result]) -> Callable[..., Result]:
+def remember[Result](function: Callable[..., Result]) -> Callable[..., Result]:
     """Cache a view's computation until the next cell runs. Arguments must be hashable."""
     cached = lru_cache(_RESULTS_KEPT)(lambda _, *args, **kwargs: function(*args, **kwargs))
     _caches.add(cached)

@@ -9,7 +9,7 @@ import numpy as np
 import traitlets
 from numpy.typing import ArrayLike
 
-Values = dict[str, Any]
+type Values = dict[str, Any]
 
 _WHOLE_LABEL = {"description_width": "initial"}
 _MOST_BUTTONS = 5

@@ -19,7 +19,7 @@ from utils.explorer.controls import Values
 from utils.explorer.drawing import drawing
 from utils.explorer.pointer import Pointer
 
-Draw = Callable[..., str]
+type Draw = Callable[..., str]
 
 DPI = 100
 _STAGES_KEPT = 16  # of all explorers together, so that the one in use may have them all
@@ -33,7 +33,7 @@ class Scene(partial[Draw]):
     """
 
 
-View = Callable[..., Draw | Scene]
+type View = Callable[..., Draw | Scene]
 
 
 class Frame(NamedTuple):

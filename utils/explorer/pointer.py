@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from utils.explorer.controls import Values
 
-Move = Callable[[int, float, float], Values]
-Pick = Callable[[int], Values]
+type Move = Callable[[int, float, float], Values]
+type Pick = Callable[[int], Values]
 
 
 class Pointer:

@@ -30,7 +30,7 @@ class Shaded:
     shades: np.ndarray
 
 
-Part = str | pd.DataFrame | Shaded
+type Part = str | pd.DataFrame | Shaded
 
 
 class Report:

@@ -22,7 +22,7 @@ from utils.own_data.steps import Steps
 from utils.views import biplot, maps, pca, tails
 from utils.views.style import plural
 
-Function = Callable[..., Any]
+type Function = Callable[..., Any]
 
 _TAILS_DRAWN, _ROWS_LISTED = 4, 10
 

@@ -10,8 +10,8 @@ from utils.explorer import Draw, Explorer, Scene, choice, remember, slider
 from utils.views import score_panels as panels
 from utils.views.style import GREEN, GREY, INK, ORANGE, PINK, dots, plural
 
-Confusion = Callable[[np.ndarray, np.ndarray], np.ndarray]
-Metric = Callable[[np.ndarray], float]
+type Confusion = Callable[[np.ndarray, np.ndarray], np.ndarray]
+type Metric = Callable[[np.ndarray], float]
 
 _CLASSES = ("healthy", "faulty")
 _VIBRATION = "vibration (mm/s)"

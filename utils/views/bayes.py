@@ -15,7 +15,7 @@ from sklearn.model_selection import BaseCrossValidator
 from utils.explorer import Draw, Explorer, Scene, choice, remember, slider
 from utils.views.style import BLUE, GREY, INK, PALE, RED, dots, log_span, tint
 
-Categories = Mapping[str, list[str]]
+type Categories = Mapping[str, list[str]]
 
 ALPHAS = [0.001, 0.01, 0.1, 0.3, 1, 3, 10, 100, 1000]
 TRAINING_SIZES = [100, 200, 400, 1280]

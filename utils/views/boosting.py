@@ -25,10 +25,10 @@ from utils.views.style import (
 )
 
 # The lesson's Rounds, each with `weights`, `stump`, `error` and `alpha`.
-History = Sequence[Any]
-Boost = Callable[[np.ndarray, np.ndarray, int], History]
-Score = Callable[[History, np.ndarray], np.ndarray]
-Table = tuple[np.ndarray, np.ndarray]  # points and their signs
+type History = Sequence[Any]
+type Boost = Callable[[np.ndarray, np.ndarray, int], History]
+type Score = Callable[[History, np.ndarray], np.ndarray]
+type Table = tuple[np.ndarray, np.ndarray]  # points and their signs
 
 _CLASSES = ((-1, "honest", NEGATIVE), (1, "fraud", POSITIVE))
 _TINTS = (255 * np.array([(*tint(BLUE), 1), (*tint(RED, 0.22), 1)])).astype(np.uint8)

@@ -29,9 +29,9 @@ from utils.views.style import (
     tint,
 )
 
-Feature = Callable[[pd.DataFrame], np.ndarray]
+type Feature = Callable[[pd.DataFrame], np.ndarray]
 # Fitted on the first table, it scores the second.
-Detector = Callable[[pd.DataFrame, pd.DataFrame], np.ndarray]
+type Detector = Callable[[pd.DataFrame, pd.DataFrame], np.ndarray]
 
 _LOOKS = {"none": (BLUE, "o"), "big purchase": (RED, "^"), "spree": (PINK, "s")}
 _FRAUDS = ["big purchase", "spree"]

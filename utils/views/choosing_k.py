@@ -18,10 +18,10 @@ from utils.views.lettering import literal
 from utils.views.style import GREY, INK, MARKERS, RED, colour, fit_points, plural, room_for, span
 
 # Given points and K, a fitted model like scikit-learn's KMeans.
-Fit = Callable[[np.ndarray, int], Any]
-Inertia = Callable[[np.ndarray, np.ndarray], float]
-Silhouettes = Callable[[np.ndarray, np.ndarray], np.ndarray]
-Table = np.ndarray | pd.DataFrame
+type Fit = Callable[[np.ndarray, int], Any]
+type Inertia = Callable[[np.ndarray, np.ndarray], float]
+type Silhouettes = Callable[[np.ndarray, np.ndarray], np.ndarray]
+type Table = np.ndarray | pd.DataFrame
 
 MOST_POINTS = 2000  # a silhouette measures every pair of points
 RING: dict[str, Any] = {"markerfacecolor": "none", "markeredgecolor": RED, "markeredgewidth": 2}

@@ -17,7 +17,7 @@ from utils.explorer import Draw, Explorer, Scene, choice, slider
 from utils.views.kmeans import Distortion, centroid_marks
 from utils.views.style import GREY, dots, groups
 
-KMeans = Callable[[np.ndarray, int], tuple[np.ndarray, np.ndarray]]
+type KMeans = Callable[[np.ndarray, int], tuple[np.ndarray, np.ndarray]]
 
 _SIZE = (9, 3.4)
 _SIDE_BY_SIDE = [Bbox.from_bounds(left, 0.05, 4.35, 3.05) for left in (0.05, 4.6)]

@@ -28,9 +28,9 @@ from utils.views.style import (
     tint,
 )
 
-AAndB = Callable[[np.ndarray, np.ndarray, int], tuple[float, float]]
-Silhouette = Callable[[np.ndarray, np.ndarray, int], float]
-Resample = Callable[[np.ndarray, int], np.ndarray]
+type AAndB = Callable[[np.ndarray, np.ndarray, int], tuple[float, float]]
+type Silhouette = Callable[[np.ndarray, np.ndarray, int], float]
+type Resample = Callable[[np.ndarray, int], np.ndarray]
 
 _MAP = {"xlabel": "east (km)", "ylabel": "north (km)"}
 

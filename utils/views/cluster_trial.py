@@ -15,7 +15,7 @@ from utils.explorer import Draw, Explorer, Pointer, choice, slider
 from utils.views.crowding import clusters_and_noise, largest_first
 from utils.views.style import BLUE, INK, frame_points, plural, tint
 
-Method = Callable[[np.ndarray, int], np.ndarray]
+type Method = Callable[[np.ndarray, int], np.ndarray]
 
 SHAPES = (*shapes.KINDS, "littered", "uneven")
 SAMPLES = range(1, 4)

@@ -14,8 +14,8 @@ from utils.explorer import Draw, Explorer, Scene, slider
 from utils.views.choosing_k import RING, Fit, steady_labels
 from utils.views.style import GREY, INK, backdrop, colour, dots, frame_points, groups, plural, span
 
-Fitted = Callable[[np.ndarray, np.ndarray, float], np.ndarray]
-Repaint = Callable[[np.ndarray, int], tuple[np.ndarray, np.ndarray]]
+type Fitted = Callable[[np.ndarray, np.ndarray, float], np.ndarray]
+type Repaint = Callable[[np.ndarray, int], tuple[np.ndarray, np.ndarray]]
 
 COLOUR_COUNTS = (2, 3, 4, 6, 8, 12, 16, 32, 64)
 

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 
 from utils.views.style import INK, NEGATIVE, POSITIVE, backdrop, dots
 
-Scorer = Callable[[np.ndarray], np.ndarray]
+type Scorer = Callable[[np.ndarray], np.ndarray]
 
 RING: dict[str, Any] = {"ls": "", "marker": "o", "mfc": "none", "mec": INK}
 # The darkest shades are left out, so that black dots show everywhere.

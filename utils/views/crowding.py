@@ -27,7 +27,7 @@ from utils.views.style import (
     tint,
 )
 
-Rule = Callable[[np.ndarray, float, int], np.ndarray]
+type Rule = Callable[[np.ndarray, float, int], np.ndarray]
 
 _NOISE: dict[str, Any] = {"color": INK, "marker": "x", "markeredgewidth": 1}
 _HOLLOW: dict[str, Any] = {"markerfacecolor": "white", "markeredgewidth": 1.3}

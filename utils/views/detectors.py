@@ -31,8 +31,8 @@ from utils.views.style import (
     segments,
 )
 
-Detector = Callable[..., np.ndarray]
-Labelled = tuple[np.ndarray, np.ndarray]
+type Detector = Callable[..., np.ndarray]
+type Labelled = tuple[np.ndarray, np.ndarray]
 
 _ENGINE = ("temperature (°C)", "vibration (mm/s)")
 _PUMP = ("flow (l/s)", "power (kW)")

@@ -12,8 +12,8 @@ from matplotlib.patches import Polygon
 from utils.explorer import Draw, Explorer, Pointer, Positions, slider
 from utils.views.style import BLUE, GREY, INK, ORANGE, PALE, dots, groups, plural, tint
 
-Distance = Callable[[np.ndarray, np.ndarray], np.ndarray]
-Minkowski = Callable[[np.ndarray, np.ndarray, float], np.ndarray]
+type Distance = Callable[[np.ndarray, np.ndarray], np.ndarray]
+type Minkowski = Callable[[np.ndarray, np.ndarray, float], np.ndarray]
 
 POWERS = [0.5, 0.75, 1, 1.5, 2, 3, 5, 10, "∞"]
 NEIGHBOURS = 10

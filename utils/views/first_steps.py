@@ -14,8 +14,8 @@ from sklearn.cluster import KMeans
 from utils.explorer import Draw, Explorer, Pointer, Positions, slider, switch
 from utils.views.style import GREY, INK, MARKERS, ORANGE, RED, colour, dots, groups
 
-Loss = Callable[[np.ndarray, np.ndarray, float, float], float]
-MostAlike = Callable[[np.ndarray, np.ndarray], int]
+type Loss = Callable[[np.ndarray, np.ndarray, float, float], float]
+type MostAlike = Callable[[np.ndarray, np.ndarray], int]
 
 HANDLES_AT = np.array([180.0, 225.0])
 _FLIPPERS, _MASSES = np.array([165.0, 240.0]), (2.0, 7.0)

@@ -13,7 +13,7 @@ from utils.explorer import Draw, Explorer, Scene, remember, slider
 from utils.views import score_panels
 from utils.views.style import BLUE, GREY, INK, NEGATIVE, POSITIVE, dots, frame_points, plural
 
-MoneyLost = Callable[[np.ndarray, np.ndarray, np.ndarray, float], float]
+type MoneyLost = Callable[[np.ndarray, np.ndarray, np.ndarray, float], float]
 
 _NAMES = ("honest", "fraud")
 _OPENING_COST = 5

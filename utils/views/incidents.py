@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from utils.explorer import Draw, Explorer, Pointer, Scene, choice, slider, switch
 from utils.views.style import BLUE, GREEN, GREY, INK, ORANGE, RED, dots, plural, segments, tint
 
-Baseline = Callable[[pd.DataFrame, int], np.ndarray]
+type Baseline = Callable[[pd.DataFrame, int], np.ndarray]
 
 _READINGS = {"traffic": "traffic (MB/s)", "cpu": "CPU (%)", "memory": "memory (GB)"}
 _LONGEST_BAR = 10

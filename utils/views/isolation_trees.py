@@ -14,10 +14,10 @@ from utils.explorer import Draw, Explorer, Pointer, Scene, remember, slider
 from utils.views.coins import Window, rings
 from utils.views.style import GREEN, GREY, INK, ORANGE, RED, dots, plural, segments, tint
 
-Node = Any  # the lesson's class: size, feature, cut, left, right
-Grow = Callable[[np.ndarray, np.random.Generator], Node]
-Route = Callable[[Node, np.ndarray], list[Node]]
-Places = dict[int, tuple[float, int]]
+type Node = Any  # the lesson's class: size, feature, cut, left, right
+type Grow = Callable[[np.ndarray, np.random.Generator], Node]
+type Route = Callable[[Node, np.ndarray], list[Node]]
+type Places = dict[int, tuple[float, int]]
 
 _QUESTIONS = ("diameter ≤ {:.2f} mm", "mass ≤ {:.3f} g")
 

@@ -13,8 +13,8 @@ from utils.views.counts import write_counts
 from utils.views.rule_counts import Baskets, Itemset
 from utils.views.style import BLUE, INK, PALE, RED, dots, plural, segments, tint
 
-Levels = list[dict[Itemset, float]]
-Places = dict[Itemset, tuple[float, float]]
+type Levels = list[dict[Itemset, float]]
+type Places = dict[Itemset, tuple[float, float]]
 
 _LOOKS: dict[str, dict[str, Any]] = {
     "candidate": {"marker": "o", "color": "white", "markeredgecolor": INK},

@@ -25,11 +25,11 @@ from utils.views.style import (
     segments,
 )
 
-History = list[tuple[np.ndarray, np.ndarray]]
-Assign = Callable[[np.ndarray, np.ndarray], np.ndarray]
-Lloyd = Callable[[np.ndarray, np.ndarray], History]
-Distortion = Callable[[np.ndarray, np.ndarray, np.ndarray], float]
-Start = Callable[[np.ndarray, int, np.random.Generator], np.ndarray]
+type History = list[tuple[np.ndarray, np.ndarray]]
+type Assign = Callable[[np.ndarray, np.ndarray], np.ndarray]
+type Lloyd = Callable[[np.ndarray, np.ndarray], History]
+type Distortion = Callable[[np.ndarray, np.ndarray, np.ndarray], float]
+type Start = Callable[[np.ndarray, int, np.random.Generator], np.ndarray]
 
 # A run within this share of the lowest J found counts as having found the best answer.
 CLOSE_TO_BEST = 0.01

@@ -13,8 +13,8 @@ from utils.explorer import Draw, Explorer, Scene, choice, remember, slider
 from utils.views import delivery_map
 from utils.views.style import BLUE, GREY, INK, NEGATIVE, POSITIVE, RED, dots, tint
 
-Probability = Callable[[np.ndarray, np.ndarray, float], np.ndarray]
-Loss = Callable[[np.ndarray, np.ndarray], float]
+type Probability = Callable[[np.ndarray, np.ndarray, float], np.ndarray]
+type Loss = Callable[[np.ndarray, np.ndarray], float]
 
 RATES = [0.03, 0.1, 0.3, 1, 3, 10, 30]
 STEPS = 40

@@ -13,9 +13,9 @@ from matplotlib.lines import Line2D
 
 from utils.views.style import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, PALE, colour, dots, groups
 
-Nearest = Callable[[np.ndarray, int], np.ndarray]
-Measure = Callable[[np.ndarray, np.ndarray], float]
-Curve = Callable[[np.ndarray], tuple[np.ndarray, Any]]
+type Nearest = Callable[[np.ndarray, int], np.ndarray]
+type Measure = Callable[[np.ndarray, np.ndarray], float]
+type Curve = Callable[[np.ndarray], tuple[np.ndarray, Any]]
 
 RING: dict[str, Any] = {"color": "none", "markeredgecolor": INK, "markeredgewidth": 2, "zorder": 5}
 

@@ -23,11 +23,11 @@ from utils.views.style import (
     segments,
 )
 
-Medoids = list[int]
-Cost = Callable[[np.ndarray, Medoids], float]
-Build = Callable[[np.ndarray, int], Medoids]
-Swaps = Callable[[Medoids, int], list[Medoids]]
-Improve = Callable[[np.ndarray, Medoids], list[Medoids]]
+type Medoids = list[int]
+type Cost = Callable[[np.ndarray, Medoids], float]
+type Build = Callable[[np.ndarray, int], Medoids]
+type Swaps = Callable[[Medoids, int], list[Medoids]]
+type Improve = Callable[[np.ndarray, Medoids], list[Medoids]]
 
 _RING: dict[str, Any] = {"markerfacecolor": "none", "markeredgewidth": 2.5, "zorder": 5}
 _MEAN: dict[str, Any] = {"color": ORANGE, "marker": "X", "zorder": 4}

@@ -25,8 +25,8 @@ from utils.views.style import (
     span,
 )
 
-Mixture = list[tuple[float, tuple[float, ...]]]
-Density = Callable[..., np.ndarray]
+type Mixture = list[tuple[float, tuple[float, ...]]]
+type Density = Callable[..., np.ndarray]
 
 _FLIPPERS = np.linspace(160, 245, 250)
 _STYLES = ("-", "--")

@@ -18,10 +18,10 @@ from utils.views.kmeans import History
 from utils.views.numbering import numbers_apart
 from utils.views.style import BLUE, GREY, INK, RED, backdrop, colour, dots, groups, plural, segments
 
-Mismatches = Callable[[np.ndarray, np.ndarray], np.ndarray]
-KModes = Callable[[np.ndarray, np.ndarray], History]
+type Mismatches = Callable[[np.ndarray, np.ndarray], np.ndarray]
+type KModes = Callable[[np.ndarray, np.ndarray], History]
 # From numbers, categories, K and gamma, to a result with `labels` and `modes`.
-Fit = Callable[[np.ndarray, np.ndarray, int, float], Any]
+type Fit = Callable[[np.ndarray, np.ndarray, int, float], Any]
 
 _VOTE_SHADES = {"yes": "#333344", "no": "#e4e4e4", "unknown": RED}
 _GAMMAS = [0, 0.1, 0.25, 0.5, 1, 2, 5, 10, 20]

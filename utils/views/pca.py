@@ -29,7 +29,7 @@ from utils.views.style import (
 if TYPE_CHECKING:  # lesson 06 draws its first pictures sooner without scikit-learn
     from sklearn.decomposition import PCA
 
-Pca = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
+type Pca = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 PER_POUND = {
     "tonnes": 0.00045359237,

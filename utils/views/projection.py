@@ -26,10 +26,10 @@ from utils.views.style import (
     tint,
 )
 
-Direction = Callable[[float], np.ndarray]
-Project = Callable[[np.ndarray, np.ndarray], np.ndarray]
-Variance = Callable[[np.ndarray], float]
-Error = Callable[[np.ndarray, np.ndarray], float]
+type Direction = Callable[[float], np.ndarray]
+type Project = Callable[[np.ndarray, np.ndarray], np.ndarray]
+type Variance = Callable[[np.ndarray], float]
+type Error = Callable[[np.ndarray, np.ndarray], float]
 
 _CAMERA_HEIGHT = np.radians(20)
 

@@ -15,9 +15,9 @@ from utils.explorer import Draw, Explorer, Scene, choice, slider, switch
 from utils.views.counts import write_counts
 from utils.views.style import BLUE, INK, ORANGE, PALE, dots, tint
 
-Baskets = list[set[str]]
-Itemset = tuple[str, ...]
-Measure = Callable[[Baskets, Itemset, str], float]
+type Baskets = list[set[str]]
+type Itemset = tuple[str, ...]
+type Measure = Callable[[Baskets, Itemset, str], float]
 
 _WITH, _WITHOUT, _EMPTY = tint(ORANGE, 0.9), tint(BLUE, 0.45), tint(INK, 0.06)
 _SHARES = [0, 0.5, 1]

@@ -12,8 +12,8 @@ from utils.explorer import Draw, Explorer, slider
 from utils.views.cluster_failures import matching
 from utils.views.style import GREY, INK, NEGATIVE, POSITIVE, dots, groups
 
-Clusters = Callable[[np.ndarray, int], np.ndarray]
-Scaler = Callable[[np.ndarray], np.ndarray]
+type Clusters = Callable[[np.ndarray, int], np.ndarray]
+type Scaler = Callable[[np.ndarray], np.ndarray]
 
 GRAMS = [1, 10, 30, 50, 100, 150, 200, 300, 500, 1000, 10_000]
 SLIPS = [1, 2, 3, 5, 10, 20, 30, 50, 100]

@@ -27,8 +27,8 @@ from utils.views.style import (
 )
 from utils.views.thresholds import Roc
 
-Summary = Callable[[np.ndarray, np.ndarray], float]
-Reliability = Callable[[np.ndarray, np.ndarray], pd.DataFrame]
+type Summary = Callable[[np.ndarray, np.ndarray], float]
+type Reliability = Callable[[np.ndarray, np.ndarray], pd.DataFrame]
 
 _SMALLEST_BIN = 10
 

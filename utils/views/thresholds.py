@@ -13,9 +13,9 @@ from utils.explorer import Draw, Explorer, Scene, choice, remember, slider
 from utils.views import score_panels as panels
 from utils.views.style import BLUE, GREEN, GREY, INK, ORANGE, PALE, dots
 
-Roc = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, ...]]
-Cost = Callable[[np.ndarray, np.ndarray, float, float], float]
-AtPrevalence = Callable[[np.ndarray, np.ndarray, float], tuple[np.ndarray, np.ndarray]]
+type Roc = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, ...]]
+type Cost = Callable[[np.ndarray, np.ndarray, float, float], float]
+type AtPrevalence = Callable[[np.ndarray, np.ndarray, float], tuple[np.ndarray, np.ndarray]]
 
 _HUNDREDTHS = np.arange(101) / 100
 _PREVALENCES = [0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5]

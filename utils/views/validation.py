@@ -27,10 +27,10 @@ from utils.views.style import (
     tint,
 )
 
-Labelled = tuple[np.ndarray, np.ndarray]
-Flags = Callable[[np.ndarray, np.ndarray, np.ndarray, float], np.ndarray]
-Error = Callable[[np.ndarray, np.ndarray], float]
-Folds = Callable[[int, int], list[tuple[np.ndarray, np.ndarray]]]
+type Labelled = tuple[np.ndarray, np.ndarray]
+type Flags = Callable[[np.ndarray, np.ndarray, np.ndarray, float], np.ndarray]
+type Error = Callable[[np.ndarray, np.ndarray], float]
+type Folds = Callable[[int, int], list[tuple[np.ndarray, np.ndarray]]]
 
 _TEMPERATURES, _VIBRATIONS = (66, 116), (1.2, 9.2)
 _ACROSS = 170

@@ -8,7 +8,7 @@ from nbformat import NotebookNode, v4
 from utils.course.present.heights import SLIDE, outputs
 from utils.course.present.pieces import Piece, cut
 
-Slide = list[Piece]
+type Slide = list[Piece]
 
 _PICTURES = ("picture", "explorer")
 _COMMENTS = ("saw", "break", "text", "list", "formula", "predict", "fold")

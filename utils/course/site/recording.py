@@ -12,7 +12,7 @@ from utils.course.site.states import SHORT, choose, is_slider, stops_in_run
 from utils.explorer import Explorer, Positions
 from utils.explorer.controls import Values
 
-Recording = dict[str, Any]
+type Recording = dict[str, Any]
 
 
 def webp(picture: Image.Image, quality: int = 70) -> bytes:

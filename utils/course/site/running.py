@@ -31,7 +31,7 @@ class Cell(NamedTuple):
     charts: list[str]  # a description of each still picture
 
 
-Run = list[Cell]
+type Run = list[Cell]
 
 
 def run_lessons(lessons: list[Path], site: Path, budget: int) -> dict[Path, Run]:

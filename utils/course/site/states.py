@@ -18,7 +18,7 @@ SHORT = 13  # a slider with no more stops than this is not thinned
 _WITHOUT_MAIN = 3  # how many times larger a grid counts if its main control stands still
 _ESSENTIAL = 3  # how many budgets an essential grid may take, on top of the budget
 
-Grid = dict[str, int]  # the stride of each control that moves
+type Grid = dict[str, int]  # the stride of each control that moves
 
 
 def is_slider(control: widgets.Widget) -> bool:

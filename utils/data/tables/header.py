@@ -14,7 +14,7 @@ from utils.data.tables.messages import Notes, TableError, listing, named, quoted
 from utils.data.tables.numerals import numeral
 from utils.data.tables.options import Options
 
-Row = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
+type Row = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,9 @@ def _word(value: Any) -> str:
     return str(value).strip()
 
 
-Rule = tuple[Callable[[Any], bool], Callable[[Any], Any], str]  # check, conversion, expectation
+type Rule = tuple[
+    Callable[[Any], bool], Callable[[Any], Any], str
+]  # check, conversion, expectation
 TRUTH: Rule = (lambda value: value in (True, False), bool, "True or False")
 ROWS: Rule = (_is_row, int, "a list of row numbers, counted from 1")
 COLUMNS: Rule = (_is_word, _word, "a list of column names")

@@ -15,7 +15,7 @@ from utils.data.tables.shapes import example
 from utils.data.tables.text_file import TextFile
 from utils.data.tables.workbook import Workbook
 
-Source = TextFile | Workbook
+type Source = TextFile | Workbook
 OTHER_WORDS = "other words\0"  # stands for the shapes of free text, which are too many to keep
 BATCH_CELLS = 20_000  # few enough to stay in the processor's cache
 LONGEST_FOOTER = 30
