@@ -79,6 +79,12 @@ def until(notebook, holds):
     raise TimeoutError
 
 
+def all_prepared(notebook, trial):
+    trial.slider("Step").focus()
+    ready = "trial.viewer.wish.get('control') == 0 and _ahead._task.done()"
+    until(notebook, lambda: notebook.evaluate(ready) == "True")
+
+
 def assert_all_agree(notebook, trial):
     """The picture, the sentence, the controls on screen and the kernel's values."""
     trial.settle()
@@ -240,6 +246,42 @@ def test_with_the_kernel_gone_it_says_so(notebook, ending):
         notebook.page.evaluate(f"jupyterapp.shell.currentWidget.sessionContext.{ending}")
     expect(trial.notice).to_contain_text("Python has stopped")
     expect(trial.picture).to_have_js_property("naturalWidth", 900)
+
+
+def test_a_picture_travels_once_and_a_second_view_still_gets_it(notebook):
+    trial = notebook.explorer(TRIAL)
+    all_prepared(notebook, trial)
+    notebook.page.evaluate(
+        """() => {
+            window.answers = [];
+            window.panel = jupyterapp.shell.currentWidget;
+            const {kernel} = panel.sessionContext.session;
+            kernel.anyMessage.connect((_, {msg}) => {
+                const frame = msg.content.data?.state?.frame;
+                if (frame) answers.push(frame.url);
+            });
+        }"""
+    )
+    trial.slider("Step").press("ArrowRight")
+    until(notebook, lambda: notebook.page.evaluate("answers.length"))
+    assert notebook.page.evaluate("answers") == [""]
+    assert notebook.evaluate("trial.viewer.get_state()['frame']['url']") == repr(
+        picture := trial.picture.get_attribute("src")
+    )
+    notebook.go_to(TRIAL)
+    notebook.command("notebook:create-output-view")
+    pictures = notebook.page.locator(".jp-LinkedOutputView .mlsteps-stage img")
+    expect(pictures).to_have_attribute("src", picture)
+    notebook.page.evaluate("jupyterapp.shell.activateById(panel.id)")  # which the fixture closes
+    notebook.page.wait_for_function("jupyterapp.shell.currentWidget == panel")
+
+
+def test_a_picture_that_never_arrived_is_sent_again(notebook):
+    trial = notebook.explorer(TRIAL)
+    all_prepared(notebook, trial)
+    notebook.evaluate("trial._sent.add((*(trial.values | {'step': 0}).values(), 1))")
+    trial.slider("Step").press("Home")
+    expect(trial.sentence).to_contain_text("step 0 ")
 
 
 def test_an_idle_explorer_draws_and_sends_nothing(notebook):

@@ -35,10 +35,19 @@ class Viewer(ipywidgets.Box):
     wish = traitlets.Dict().tag(sync=True, echo_update=False)
     pointer = traitlets.Dict().tag(sync=True, echo_update=False)
 
+    has_picture = False  # whether the browser was sent the picture of `frame` earlier
+
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)
         # A gesture's end also comes as a message. Whichever copy is second changes nothing.
         self.on_msg(lambda viewer, state, _: viewer.set_state(state))
+
+    def get_state(self, key: Any = None, drop_defaults: bool = False) -> dict[str, Any]:
+        """An update does not repeat a picture. The whole state, which a reload asks for, has it."""
+        state = super().get_state(key, drop_defaults)
+        if key == "frame" and self.has_picture:
+            state["frame"] = {**self.frame, "url": ""}
+        return state
 
 
 class _Scripted(anywidget.AnyWidget):

@@ -209,6 +209,7 @@ class Explorer(widgets.VBox):
             try:
                 self._set(*self._settled(self.values, keep_at_end=True))
                 message, self._pointer = self._prepared(self.values)
+                self.viewer.has_picture = _key(self.values, 1) in self._sent
                 self._sent.add(_key(self.values, 1))
                 self.error = None
             except caught as error:

@@ -118,8 +118,8 @@ async function render({ model: screen, el }) {
   const controls = await Promise.all(model.get("control_ids").map(modelOf));
   const presentKey = () => keyOf(controls.map((control) => control.get("index") ?? control.get("value")));
   const frames = new Map();
-  const name = Math.random();
-  let waiting, arrivals = 0, latestShown = 0, wishes = 0, visible = false;
+  let name = Math.random(); // under a new name, a view is sent every picture again
+  let waiting, loading, arrivals = 0, latestShown = 0, wishes = 0, visible = false;
 
   function show(frame) {
     notice.textContent = model.comm_live === false ? GONE : (frame.error ?? "");
@@ -149,7 +149,13 @@ async function render({ model: screen, el }) {
     if (frame.url && isNews()) {
       frame.image = Object.assign(new Image(), { src: frame.url, alt: frame.sentence, draggable: false, decoding: "sync" });
       // The old picture stays until the new one can be painted. Decoding ahead costs a screen refresh.
-      await (answersAMove ? new Promise((loaded) => (frame.image.onload = loaded)) : frame.image.decode());
+      await (loading = answersAMove ? new Promise((loaded) => (frame.image.onload = loaded)) : frame.image.decode());
+    } else if (!frame.url && !frame.error) {
+      await loading?.catch(ignore); // the kernel has sent this picture before
+      if (!frames.get(key)?.image) {
+        name = Math.random();
+        return wish();
+      }
     }
     const isStale = frame.epoch < model.get("epoch");
     if (!isStale && isNews()) {
