@@ -17,6 +17,7 @@ from PIL import Image
 from utils.explorer.arrangement import Arrangement
 from utils.explorer.controls import Values
 from utils.explorer.drawing import drawing
+from utils.explorer.lettering import Renderer
 from utils.explorer.pointer import Pointer
 
 type Draw = Callable[..., str]
@@ -50,7 +51,7 @@ def named_by(function: Callable[..., Any], values: Values) -> Values:
 
 @lru_cache(maxsize=8)
 def _renderer(width: float, height: float, dpi: int) -> RendererAgg:
-    return RendererAgg(round(width * dpi), round(height * dpi), dpi)
+    return Renderer(round(width * dpi), round(height * dpi), dpi)
 
 
 class _Canvas(FigureCanvasAgg):
