@@ -74,7 +74,9 @@ def main(arguments: "list[str]") -> int:
         return getattr(error, "returncode", 1)
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)
-        return hand_over(["-m", "pytest", "-n", "2", "--dist", "loadfile", *arguments[1:]])
+        # Reordered, the slow browser tests would come last and leave one core idle.
+        in_parallel = ["-n", "2", "--dist", "loadfile", "--no-loadscope-reorder"]
+        return hand_over(["-m", "pytest", *in_parallel, *arguments[1:]])
     os.environ.setdefault("MLSTEPS_FOLDER", str(ROOT / "my-lessons"))
     return hand_over(["-m", "mlsteps", *(arguments or ["start"])])
 

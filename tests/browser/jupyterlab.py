@@ -134,6 +134,21 @@ class Notebook:
         explorer.root.evaluate("root => root.scrollIntoView({block: 'center'})")
         return explorer
 
+    def switch_to(self, name):
+        """Open another notebook in place of all that is open. A new window takes far longer."""
+        self.page.evaluate(
+            """async (path) => {
+                await jupyterapp.serviceManager.sessions.shutdownAll();
+                for (const tab of [...jupyterapp.shell.widgets("main")]) tab.dispose();
+                document.querySelector(".jp-Dialog .jp-mod-accept")?.click(); // about a crash
+                const panel = await jupyterapp.commands.execute("docmanager:open", {path});
+                await panel.sessionContext.ready;
+            }""",
+            name,
+        )
+        self.page.mouse.move(0, 0)
+        self.wait_until_idle()
+
     def close(self):
         self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
         self.page.close()

@@ -59,16 +59,24 @@ WATCH = """(root) => {
 _NAMES = (f"stress-{number}.ipynb" for number in itertools.count())
 
 
-@pytest.fixture
-def notebook(lab):
+def new_notebook(lab):
     name = next(_NAMES)
     cells = jupytext.reads(NOTEBOOK, "py:percent")
     cells.metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     jupytext.write(cells, lab.folder / name)
-    notebook = lab.open(name)
-    notebook.run_all()
-    yield notebook
-    notebook.close()
+    return name
+
+
+@pytest.fixture(scope="module")
+def window(lab):
+    return lab.open(new_notebook(lab))
+
+
+@pytest.fixture
+def notebook(lab, window):
+    window.switch_to(new_notebook(lab))
+    window.run_all()
+    return window
 
 
 def until(notebook, holds):
@@ -254,8 +262,7 @@ def test_a_picture_travels_once_and_a_second_view_still_gets_it(notebook):
     notebook.page.evaluate(
         """() => {
             window.answers = [];
-            window.panel = jupyterapp.shell.currentWidget;
-            const {kernel} = panel.sessionContext.session;
+            const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
             kernel.anyMessage.connect((_, {msg}) => {
                 const frame = msg.content.data?.state?.frame;
                 if (frame) answers.push(frame.url);
@@ -272,8 +279,6 @@ def test_a_picture_travels_once_and_a_second_view_still_gets_it(notebook):
     notebook.command("notebook:create-output-view")
     pictures = notebook.page.locator(".jp-LinkedOutputView .mlsteps-stage img")
     expect(pictures).to_have_attribute("src", picture)
-    notebook.page.evaluate("jupyterapp.shell.activateById(panel.id)")  # which the fixture closes
-    notebook.page.wait_for_function("jupyterapp.shell.currentWidget == panel")
 
 
 def test_a_picture_that_never_arrived_is_sent_again(notebook):

@@ -122,7 +122,8 @@ def test_tests_run_from_the_checkout(installed):
     result = run(installed, "test", "-k", "fail")
     call = json.loads(result.stdout)
     assert (call["file"], call["cwd"]) == (str(installed / "pytest.py"), str(installed))
-    assert call["arguments"] == ["-n", "2", "--dist", "loadfile", "-k", "fail"]
+    in_parallel = ["-n", "2", "--dist", "loadfile", "--no-loadscope-reorder"]
+    assert call["arguments"] == [*in_parallel, "-k", "fail"]
     assert result.returncode == 7
 
 
