@@ -90,13 +90,13 @@ def visit(browser, site):
 
 class Explorer:
     def __init__(self, root):
-        self.root = root
+        self.root, self._element = root, root.element_handle()
         self.recording = json.loads(root.locator("script").text_content())
         self.frames = {tuple(frame["state"]): frame for frame in self.recording["frames"]}
 
     def seen(self):
         """What is on the screen, which must be the frame of the state that the controls show."""
-        seen = self.root.evaluate(SEEN)
+        seen = self._element.evaluate(SEEN)
         frame = self.frames[tuple(seen["state"])]
         assert seen["picture"] == frame["picture"]
         assert seen["sentence"] == seen["alt"] == frame["sentence"]

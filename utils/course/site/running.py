@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import multiprocessing
 import os
 import sys
 import tempfile
@@ -39,7 +40,11 @@ def run_lessons(lessons: list[Path], site: Path, budget: int) -> dict[Path, Run]
     print(f"Running {len(lessons)} lessons for their frames. This takes minutes.", flush=True)
     runs = {}
     processes = min(os.cpu_count() or 1, _MOST_PROCESSES)
-    with ProcessPoolExecutor(processes, max_tasks_per_child=1) as pool:
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # the other cores have lessons of their own
+    # Where forking is safe, the libraries are imported once, and not for each lesson.
+    context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+    context.set_forkserver_preload([__name__, "pandas", "sklearn.cluster", "sklearn.ensemble"])
+    with ProcessPoolExecutor(processes, context, max_tasks_per_child=1) as pool:
         count = len(lessons)
         results = pool.map(_run_apart, lessons, [site] * count, [budget] * count)
         for number, (lesson, run) in enumerate(zip(lessons, results, strict=True), 1):
@@ -51,7 +56,6 @@ def run_lessons(lessons: list[Path], site: Path, budget: int) -> dict[Path, Run]
 
 def _run_apart(lesson: Path, site: Path, budget: int) -> Run:
     """Whatever the lesson prints or writes is thrown away."""
-    os.environ.setdefault("OMP_NUM_THREADS", "1")  # the other cores have lessons of their own
     sys.stdout = io.StringIO()  # for good, since a lesson's objects may print as the process ends
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         os.environ["IPYTHONDIR"] = scratch
