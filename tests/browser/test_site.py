@@ -66,12 +66,18 @@ def site(browser, tmp_path_factory):
     return folder
 
 
-@pytest.fixture
-def visit(browser, site):
-    """Opens a page. Any error in the console, or any request to the network, fails the test."""
+@pytest.fixture(scope="module")
+def window(browser):
     context = browser.new_context(offline=True, viewport=DESKTOP, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE_MS)
-    faults, page = [], context.new_page()
+    context.new_page()  # so that the window outlives each test's tab
+    return context
+
+
+@pytest.fixture
+def visit(window, site):
+    """Opens a page. Any error in the console, or any request to the network, fails the test."""
+    faults, page = [], window.new_page()
     page.requested = set()
     page.on("request", lambda request: page.requested.add(request.url))
     page.on("pageerror", lambda error: faults.append(str(error)))
@@ -83,20 +89,21 @@ def visit(browser, site):
         return page
 
     yield open_page
-    context.close()
+    page.close()
     assert not faults
     assert not [url for url in page.requested if not url.startswith("file:")]
 
 
 class Explorer:
     def __init__(self, root):
-        self.root, self._element = root, root.element_handle()
+        self.root = root
+        self.element = root.element_handle()  # finding it again on a long page is slow
         self.recording = json.loads(root.locator("script").text_content())
         self.frames = {tuple(frame["state"]): frame for frame in self.recording["frames"]}
 
     def seen(self):
         """What is on the screen, which must be the frame of the state that the controls show."""
-        seen = self._element.evaluate(SEEN)
+        seen = self.element.evaluate(SEEN)
         frame = self.frames[tuple(seen["state"])]
         assert seen["picture"] == frame["picture"]
         assert seen["sentence"] == seen["alt"] == frame["sentence"]
@@ -183,10 +190,13 @@ def check_phone(page):
 
 def serious(page, **options):
     # axe would fetch the style sheets, for one experimental rule, and a page on disk may not.
-    results = Axe().run(page, options={"resultTypes": ["violations"], "preload": False, **options})
+    options |= {"resultTypes": ["violations"], "preload": False}
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    violations = page.evaluate("async (options) => (await axe.run(options)).violations", options)
     return [
         (violation["id"], violation["nodes"][0]["html"], violation["nodes"][0]["failureSummary"])
-        for violation in results.response["violations"]
+        for violation in violations
         if violation["impact"] in ("serious", "critical")
     ]
 
@@ -349,6 +359,7 @@ def delayed(played, ending):
             return decode.call(this);
         }};""")
     page.reload()
+    played.element = played.root.element_handle()
     return played.seen(), played.root.get_by_role("slider").first
 
 

@@ -5,6 +5,7 @@ import contextlib
 import io
 import linecache
 import re
+import sys
 
 import jupytext
 import matplotlib
@@ -46,6 +47,7 @@ class Lesson:
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             self.results = [execute(cell.source, self.namespace) for cell in self.code_cells]
         plt.close("all")
+        self.imported = set(sys.modules)  # by the lesson, or by any earlier test
         self.printed = printed.getvalue()
         self.explorers = [result for result in self.results if isinstance(result, Explorer)]
 

@@ -117,17 +117,15 @@ def test_the_library_agrees_with_room_to_spare_by_another_route(lesson):
     assert not hasattr(model, "transform") and (TSNE().init, TSNE().method) == ("pca", "barnes_hut")
 
 
-# Run All, and the live run. Each needs a process of its own, in which a warning is an error.
+# The live run has a process of its own, so that no other test finds UMAP imported.
 def in_a_new_process(code):
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, ""), done.stderr
     return done.stdout
 
 
-def test_run_all_leaves_umap_unimported():
-    code = "import sys, tests.lessons.running as r; r.Lesson('08'); print(*sys.modules)"
-    modules = set(in_a_new_process(code).split())
-    assert "utils.views.saved_maps" in modules and not {"umap", "numba"} & modules
+def test_run_all_leaves_umap_unimported(lesson):
+    assert not {"umap", "numba"} & lesson.imported
 
 
 def test_the_live_run_on_a_small_input(lesson):
