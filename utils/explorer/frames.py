@@ -17,8 +17,8 @@ from PIL import Image
 from utils.explorer.arrangement import Arrangement
 from utils.explorer.controls import Values
 from utils.explorer.drawing import drawing
-from utils.explorer.lettering import Renderer
 from utils.explorer.pointer import Pointer
+from utils.explorer.renderer import Renderer
 
 type Draw = Callable[..., str]
 

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 
-from utils.explorer.lettering import Renderer
+from utils.explorer.renderer import Renderer
 
 WIDTH, HEIGHT = 4, 2
 
