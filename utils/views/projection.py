@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -10,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from utils.explorer import Draw, Explorer, Pointer, Scene, choice, remember, slider
-from utils.views.covariance import cross_at_zero
+from utils.views.covariance import cross_at_zero, spaced_panels
 from utils.views.style import (
     BLUE,
     GREEN,
@@ -60,7 +59,7 @@ def drag_to_turn(pointer: Pointer, ax: Axes, place: np.ndarray) -> None:
 
 def dot_product(point: np.ndarray, w: np.ndarray) -> None:
     """A unit vector, and a point reached in two legs whose shadows on its axis add up."""
-    _, (unit, ax) = plt.subplots(1, 2, figsize=(9, 3.5), width_ratios=[2, 3])
+    unit, ax = spaced_panels(2, height=3.5, gap=0.22, width_ratios=[2, 3])
     arrow(unit, w, INK, head=0.08)
     unit.plot([0, w[0], w[0]], [0, 0, w[1]], "--", color=GREY)
     unit.text(w[0] / 2, -0.04, f"{w[0]:g}", ha="center", va="top")
@@ -71,7 +70,7 @@ def dot_product(point: np.ndarray, w: np.ndarray) -> None:
 
     stops = np.array([(0, 0), (point[0], 0), point])
     feet = np.outer(stops @ w, w)
-    cross_at_zero(ax)
+    ax.axhline(0, color=GREY, lw=0.6, zorder=0)  # an upright one would cross the sums
     ax.plot(*np.outer([-0.4, point @ w + 0.5], w).T, color=GREY, lw=1)
     segments(ax, stops, feet, color=GREY, lw=1, linestyle=":")
     for leg, shade in enumerate((BLUE, GREEN)):
@@ -92,7 +91,7 @@ def shadows(centred: np.ndarray, names: Sequence[str], w: np.ndarray, project: P
     """A few named points, their shadows on one axis, and the last point's right-angled triangle."""
     coordinates = project(centred, w)
     feet = np.outer(coordinates, w)
-    _, (ax, ruler) = plt.subplots(1, 2, figsize=(9, 4), width_ratios=[3, 2])
+    ax, ruler = spaced_panels(2, height=4, gap=0.2, width_ratios=[3, 2])
     cross_at_zero(ax)
     ax.add_patch(Polygon([(0, 0), feet[-1], centred[-1]], fc=tint(GREY, 0.25), zorder=0))
     ax.plot(*np.outer([-4.5, 5], w).T, color=BLUE, lw=1, label="axis, along w")
