@@ -243,7 +243,8 @@ def onto_a_plane(
             segments(space, np.tile(compass, (3, 1)), compass + tips, color=GREY, lw=1.2)
             for name, tip in zip(names, tips, strict=True):
                 x, y = compass + tip + tip / np.hypot(*tip) * (0.7, 0.3)
-                space.text(x, y, name, ha="center", va="center", size=10)
+                label = space.text(x, y, name, ha="center", va="center", size=10)
+                label.set_bbox({"fc": "white", "lw": 0, "pad": 0})  # an arm may pass behind it
             moved = (points + flatten * (feet - points)) @ screen
             segments(space, moved, feet @ screen, color=ORANGE, lw=0.9)
             dots(space, moved, 4, color=INK, alpha=0.7)
